@@ -1,0 +1,1 @@
+"""The `pcalab` command: open, present and publish the course, and set homework."""

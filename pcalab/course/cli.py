@@ -1,0 +1,83 @@
+"""The `pcalab` command line. Each command imports its own code, so that none pays for the others."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from importlib.metadata import version
+from pathlib import Path
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    options = build_parser().parse_args(arguments)
+    try:
+        run(options)
+    except (ValueError, OSError) as error:
+        print(f"pcalab: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    return 0
+
+
+def run(options: argparse.Namespace) -> None:
+    folder = getattr(options, "dir", Path("pcalab-lessons"))
+    port = getattr(options, "port", None)
+    open_browser = not getattr(options, "no_browser", False)
+    match options.command:
+        case None:
+            from pcalab.course.server import open_course
+
+            open_course(folder, port, open_browser)
+        case "present":
+            from pcalab.course.slides import present
+
+            present(options.lesson, folder, port, open_browser)
+        case "worksheet":
+            from pcalab.course.worksheet import write_worksheet
+
+            write_worksheet(options.seed, options.out, options.force)
+        case "site":
+            from pcalab.course.site import write_site
+
+            write_site(options.folder, options.force)
+        case "refresh":
+            from pcalab.course.refresh import refresh
+
+            refresh(options.notebooks)
+
+
+def build_parser() -> argparse.ArgumentParser:
+    # No defaults here: a subcommand's default would undo the same option given before the subcommand.
+    serving = argparse.ArgumentParser(add_help=False, argument_default=argparse.SUPPRESS)
+    serving.add_argument("--dir", type=path, help="your work folder (default: ./pcalab-lessons)")
+    serving.add_argument("--port", type=int, metavar="N", help="default: the first free one from 8888")
+    serving.add_argument("--no-browser", action="store_true", help="print the address, but open no browser")
+
+    parser = argparse.ArgumentParser(
+        prog="pcalab",
+        parents=[serving],
+        description="A course on PCA and kernel PCA. With no command, copy any missing lessons "
+        "to your work folder and open the first in JupyterLab.",
+    )
+    parser.add_argument("--version", action="version", version=f"pcalab {version('pcalab')}")
+    commands = parser.add_subparsers(dest="command", title="commands", metavar="[COMMAND]")
+
+    present = commands.add_parser("present", parents=[serving], help="show a lesson as slides, widgets live")
+    present.add_argument("lesson", metavar="LESSON", help="the lesson's number, such as 01")
+
+    worksheet = commands.add_parser("worksheet", help="write a homework with fresh numbers, and its key")
+    worksheet.add_argument("--seed", type=int, required=True, metavar="N", help="same seed, same sheet")
+    worksheet.add_argument("--out", type=path, required=True, metavar="DIR", help="the folder to write to")
+    worksheet.add_argument("--force", action="store_true", help="replace an earlier sheet and key")
+
+    site = commands.add_parser("site", help="write the course as static pages")
+    site.add_argument("folder", type=path, metavar="DIR", help="the folder to write to")
+    site.add_argument("--force", action="store_true", help="replace earlier pages")
+
+    refresh = commands.add_parser("refresh", help="for maintainers: run lessons again and save their outputs")
+    refresh.add_argument("notebooks", type=path, nargs="*", metavar="NOTEBOOK", help="default: every lesson")
+    return parser
+
+
+def path(text: str) -> Path:
+    return Path(text).expanduser()

@@ -1,0 +1,124 @@
+"""Run JupyterLab on a folder: on loopback, behind a token, and with no calls to the network."""
+
+import errno
+import secrets
+import signal
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+from jupyter_client.kernelspec import KernelSpecManager
+from jupyter_server.serverapp import ServerApp
+from jupyterlab.labapp import LabApp
+from tornado.httputil import url_concat
+from tornado.netutil import bind_sockets
+
+from pcalab.course.lessons import copy_missing, find_lesson
+from pcalab.course.stills import keep_stills
+
+LOOPBACK = "127.0.0.1"
+
+# The news pop-up, and the menus of tools whose server halves are not loaded here.
+HIDDEN_PLUGINS = [
+    "@jupyterlab/apputils-extension:announcements",
+    "@jupyter/nbgrader",
+    "@jupyter-notebook/lab-extension",
+]
+
+
+class OwnKernel(KernelSpecManager):
+    """With no folders to search, Jupyter offers only the Python that is running it."""
+
+    def _kernel_dirs_default(self) -> list[str]:
+        return []
+
+
+class CourseLab(LabApp):
+    """JupyterLab without the other server extensions that happen to be installed."""
+
+    serverapp_config = {"jpserver_extensions": {"jupyter_server_terminals": True}}
+
+    @classmethod
+    def get_extension_package(cls) -> str:
+        return "jupyterlab"
+
+
+def open_course(folder: Path, port: int | None, open_browser: bool) -> None:
+    """Copy any missing lessons to the work folder and open the first."""
+    if copies := copy_missing(folder):
+        print(f"Copied {len(copies)} of the lessons to your work folder.")
+    serve(folder, f"/lab/tree/{quote(find_lesson('00').name)}", port, open_browser)
+
+
+def serve(
+    folder: Path, url_path: str, port: int | None, open_browser: bool, options: Sequence[str] = ()
+) -> None:
+    """Serve the folder until Ctrl-C, starting at `url_path`, which may carry a query.
+
+    With no `port`, the first free one from 8888 is taken. `options` are further command-line options
+    of `jupyter lab`, such as "--LabApp.expose_app_in_browser=True"; they win over the ones set here.
+    """
+    if port is not None:
+        check_port(port)
+    folder = folder.resolve()
+    token = secrets.token_hex(24)
+    # Given as a command line, these also win over the user's own Jupyter configuration.
+    settings = {
+        "ServerApp.ip": LOOPBACK,
+        "ServerApp.port": 8888 if port is None else port,
+        "ServerApp.port_retries": 50 if port is None else 0,
+        "ServerApp.base_url": "/",
+        "ServerApp.root_dir": folder,
+        "ServerApp.default_url": url_path,
+        "ServerApp.open_browser": open_browser,
+        "ServerApp.allow_root": True,
+        "ServerApp.log_level": "ERROR",
+        "ServerApp.kernel_spec_manager_class": f"{__name__}.OwnKernel",
+        "IdentityProvider.token": token,
+        "LabApp.log_level": "ERROR",
+        "LabApp.default_url": url_path,
+        "LabApp.open_browser": open_browser,
+        "LabApp.workspaces_dir": folder / ".workspaces",
+        "LabApp.extension_manager": "readonly",
+        "LabApp.news_url": None,
+        "LabApp.check_for_updates_class": "jupyterlab.NeverCheckForUpdate",
+    }
+    arguments = {f"--{name}": f"--{name}={value}" for name, value in settings.items()}
+    arguments |= {option.partition("=")[0]: option for option in options}
+    server: ServerApp = CourseLab.initialize_server(list(arguments.values()))
+    server.web_app.settings["page_config_hook"] = hide_plugins
+    server.contents_manager.register_pre_save_hook(save_stills)
+
+    # One Ctrl-C is enough: Jupyter's own handler would ask for a confirmation.
+    signal.signal(signal.SIGINT, lambda *_: server.stop(from_signal=True))
+    signal.signal(signal.SIGTERM, lambda *_: server.stop(from_signal=True))
+    url = url_concat(f"http://{LOOPBACK}:{server.port}{url_path}", {"token": token})
+    announcement = f"Work folder: {folder}\nOpen {url}\nPress Ctrl-C here to stop."
+    # Queued behind the call that binds the port, so the address works as soon as it is printed.
+    server.io_loop.add_callback(print, announcement, flush=True)
+    server.start()
+
+
+def check_port(port: int) -> None:
+    if not 0 <= port <= 65535:
+        raise ValueError(f"There is no port {port}. Choose one from 1024 to 65535, or leave out --port.")
+    try:
+        for socket in bind_sockets(port, LOOPBACK):
+            socket.close()
+    except OSError as error:
+        cause = "is in use" if error.errno == errno.EADDRINUSE else f"cannot be used ({error.strerror})"
+        raise OSError(
+            f"Port {port} {cause}. Choose another, or leave out --port to get a free one."
+        ) from error
+
+
+def hide_plugins(handler: object, page_config: dict[str, Any]) -> dict[str, Any]:
+    disabled = {*page_config.get("disabledExtensions", []), *HIDDEN_PLUGINS}
+    return page_config | {"disabledExtensions": sorted(disabled), "buildCheck": False}
+
+
+def save_stills(model: dict[str, Any], **_: object) -> None:
+    """Save a widget as its picture. Its model ends with the kernel, and would reopen as an error."""
+    if model.get("type") == "notebook":
+        keep_stills(model["content"])
