@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
+import zmq
 from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_server.serverapp import ServerApp
 from jupyterlab.labapp import LabApp
@@ -75,6 +76,7 @@ def serve(
         "ServerApp.allow_root": True,
         "ServerApp.log_level": "ERROR",
         "ServerApp.kernel_spec_manager_class": f"{__name__}.OwnKernel",
+        "MappingKernelManager.transport_encryption": "auto" if zmq.has("curve") else "disabled",
         "IdentityProvider.token": token,
         "LabApp.log_level": "ERROR",
         "LabApp.default_url": url_path,

@@ -1,0 +1,26 @@
+name: pcalab
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python=3.12
+  - anywidget>=0.9.18
+  - chardet>=7
+  - defusedxml>=0.7
+  - ipywidgets>=8.1
+  - jupyterlab>=4.4,<5
+  - matplotlib-base>=3.10
+  - nbclient>=0.10
+  - nbconvert>=7.16
+  - nbval>=0.11
+  - numpy>=2
+  - openpyxl>=3.1
+  - pandas>=2.2
+  - scikit-image>=0.25
+  - scikit-learn>=1.6
+  - scipy>=1.14
+  - sympy>=1.13
+  - pip
+  - pip:
+      - jupyterlab-slideshow>=0.3
+      - -e .
