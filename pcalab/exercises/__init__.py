@@ -1,0 +1,1 @@
+"""The exercises: one checker, and for each lesson its solutions, hints and known mistakes."""

@@ -1,0 +1,29 @@
+"""The colours and the page size that all the course's pictures share."""
+
+from typing import Any
+
+from pcalab.stage.picture import DPI, Picture
+
+DATA = "#1f6fc5"  # blue
+PROJECTION = "#d62828"  # red: projections, residuals, errors
+FIRST = "#c2189b"  # magenta: the first component, and the variance it keeps
+SECOND = "#767676"  # grey: the second component
+INK = "#222222"  # whatever the reader moves
+FAINT = "#cccccc"
+
+# Groups differ in marker as well as in colour.
+GROUP_COLOURS = ("#1f6fc5", "#e07b00", "#1b8a5a", "#7a4fc0", "#8c564b", "#0e9aa7", "#8a8a00", "#222222")
+GROUP_MARKERS = ("o", "s", "^", "D", "v", "P", "X", "*")
+
+
+def canvas(
+    alt: str, columns: int = 1, rows: int = 1, size: tuple[float, float] = (7.2, 3.4), **grid: Any
+) -> tuple[Picture, Any]:
+    """A figure and its axes, as from `plt.subplots`. 7.2 inches fill a notebook's width."""
+    figure = Picture(figsize=size, dpi=DPI, layout="constrained", facecolor="white")
+    figure.set_label(alt)
+    axes = figure.subplots(rows, columns, **grid)
+    for ax in figure.axes:
+        ax.spines[["top", "right"]].set_visible(False)
+        ax.tick_params(labelsize=9)
+    return figure, axes

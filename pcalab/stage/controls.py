@@ -1,0 +1,110 @@
+"""What the reader can move. A control's *state* is what the browser holds; its *value* goes to `update`."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from numpy.typing import ArrayLike, NDArray
+
+
+def _on_page(ax: Axes, points: ArrayLike) -> NDArray[np.float64]:
+    """Data coordinates as pixels from the figure's top left corner."""
+    x, y = ax.transData.transform(np.reshape(points, (-1, 2))).T
+    return np.column_stack([x, ax.figure.bbox.height - y]).round(3)
+
+
+def _box(ax: Axes) -> list[float]:
+    return [ax.bbox.x0, ax.figure.bbox.height - ax.bbox.y1, ax.bbox.width, ax.bbox.height]
+
+
+@dataclass(frozen=True)
+class Track:
+    """Lets a slider be dragged on `ax`: it takes the value whose place is nearest the pointer."""
+
+    ax: Axes
+    places: ArrayLike
+
+
+def along(ax: Axes, x: ArrayLike, y: ArrayLike = 1.0) -> Track:
+    """A track through the points (x, y), one for each of the slider's values."""
+    return Track(ax, np.column_stack(np.broadcast_arrays(x, y)))
+
+
+def turning(ax: Axes, degrees: ArrayLike, centre: ArrayLike = (0, 0), both_ends: bool = True) -> Track:
+    """A track for a line (or, without `both_ends`, an arrow) that turns about `centre`. Needs equal scales."""
+    radians = np.radians(degrees)
+    spokes = np.column_stack([np.cos(radians), np.sin(radians)]) * np.ptp(ax.get_xlim()) / 2
+    return Track(ax, np.asarray(centre) + (np.vstack([spokes, -spokes]) if both_ends else spokes))
+
+
+class Slider:
+    """One of a list of numbers. `stops` names those that get a button; `shown` formats the readout."""
+
+    def __init__(
+        self,
+        label: str,
+        values: Iterable[Any],
+        start: float | None = None,
+        *,
+        shown: str | Callable[[Any], str] = "{:g}",
+        tracks: Iterable[Track] = (),
+        stops: Mapping[str, float] | None = None,
+    ) -> None:
+        self.label = label
+        self.values = list(values)
+        self.start = 0 if start is None else self._nearest(start)
+        self.shown = shown.format if isinstance(shown, str) else shown
+        self.tracks = list(tracks)
+        self.stops = {name: self._nearest(value) for name, value in (stops or {}).items()}
+
+    def _nearest(self, value: float) -> int:
+        return int(np.argmin(np.abs(np.array(self.values) - value)))
+
+    def value(self, state: int) -> Any:
+        return self.values[state]
+
+    def describe(self) -> dict[str, Any]:
+        return {
+            "kind": "slider",
+            "options": [self.shown(value) for value in self.values],
+            "stops": self.stops,
+            "tracks": [
+                {"box": _box(track.ax), "places": _on_page(track.ax, track.places).tolist()}
+                for track in self.tracks
+            ],
+        }
+
+
+class Choice:
+    """One of a few options, as buttons. A mapping gives each button's text and the value it stands for."""
+
+    def __init__(self, label: str, options: Mapping[str, Any] | Iterable[Any], start: Any = None) -> None:
+        named = options if isinstance(options, Mapping) else {str(option): option for option in options}
+        self.label = label
+        self.names, self.values = list(named), list(named.values())
+        self.start = 0 if start is None else self.values.index(start)
+
+    def value(self, state: int) -> Any:
+        return self.values[state]
+
+    def describe(self) -> dict[str, Any]:
+        return {"kind": "choice", "options": self.names}
+
+
+class Points:
+    """Points that can be dragged anywhere on `ax`, whose scales are linear. The value is an n × 2 array."""
+
+    def __init__(self, label: str, ax: Axes, start: ArrayLike) -> None:
+        self.label, self.ax = label, ax
+        self.start = np.asarray(start, dtype=float).reshape(-1, 2).tolist()
+
+    def value(self, state: list[list[float]]) -> NDArray[np.float64]:
+        return np.array(state, dtype=float)
+
+    def describe(self) -> dict[str, Any]:
+        return {"kind": "points", "box": _box(self.ax), "x": self.ax.get_xlim(), "y": self.ax.get_ylim()}
+
+
+Control = Slider | Choice | Points

@@ -1,0 +1,40 @@
+"""A matplotlib figure as a PNG in a notebook."""
+
+import io
+from base64 import b64encode
+from typing import Any
+
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from PIL import Image
+
+# Shown at 120 pixels an inch, matplotlib's 10-point type is 17 pixels high.
+SCREEN_DPI = 120
+DPI = 180
+
+Bundle = tuple[dict[str, Any], dict[str, Any]]
+
+
+def pixels(figure: Figure) -> Image.Image:
+    canvas = FigureCanvasAgg(figure)
+    canvas.draw()
+    return Image.frombytes("RGBA", canvas.get_width_height(), bytes(canvas.buffer_rgba())).convert("RGB")
+
+
+def png_base64(image: Image.Image, compression: int = 6) -> str:
+    file = io.BytesIO()
+    image.save(file, "png", compress_level=compression)
+    return b64encode(file.getvalue()).decode("ascii")
+
+
+def bundle(image: Image.Image, dpi: float, alt: str) -> Bundle:
+    """The data and metadata that Jupyter stores for a picture."""
+    shown = {"width": round(image.width * SCREEN_DPI / dpi), "alt": alt}
+    return {"image/png": png_base64(image), "text/plain": alt}, {"image/png": shown}
+
+
+class Picture(Figure):
+    """A figure that shows itself without pyplot. Its label is its alt text."""
+
+    def _repr_mimebundle_(self, **_: Any) -> Bundle:
+        return bundle(pixels(self), self.dpi, str(self.get_label()))

@@ -1,0 +1,67 @@
+"""The link between a stage and its view in the browser."""
+
+import gc
+import json
+import traceback
+from importlib.resources import files
+from typing import TYPE_CHECKING, Any
+
+import anywidget
+import traitlets
+from IPython.core.getipython import get_ipython
+
+if TYPE_CHECKING:
+    from pcalab.stage.stage import Stage
+
+# For each cell, the run that last showed stages there, and their widgets.
+_shown: dict[str, tuple[str, list["StageWidget"]]] = {}
+
+
+class StageWidget(anywidget.AnyWidget):
+    _esm = files(__package__).joinpath("view.js").read_text(encoding="utf-8")
+    _css = files(__package__).joinpath("view.css").read_text(encoding="utf-8")
+
+    # JSON text: ipywidgets would walk every item of a list this long.
+    scene = traitlets.Unicode().tag(sync=True)
+    # Only a live stage uses these: the browser writes the first, and the kernel answers in the second.
+    request = traitlets.Dict().tag(sync=True, echo_update=False)
+    reply = traitlets.Dict().tag(sync=True)
+
+    def __init__(self, stage: "Stage") -> None:
+        super().__init__(scene=json.dumps(stage.scene(), separators=(",", ":")))
+        self.stage = stage
+        _replace_earlier_run(self)
+
+    def view(self) -> dict[str, Any]:
+        reference = {"version_major": 2, "version_minor": 1, "model_id": self.model_id}
+        return {"application/vnd.jupyter.widget-view+json": reference}
+
+    @traitlets.observe("request")
+    def _answer(self, _: Any) -> None:
+        try:
+            answer: dict[str, Any] = {"frame": self.stage.frame(self.request["state"])}
+        except Exception:
+            answer = {"error": traceback.format_exc()}
+        self.reply = {"number": self.request["number"], **answer}
+
+
+def _replace_earlier_run(widget: StageWidget) -> None:
+    """Free the stages that this cell showed when it last ran: ipywidgets and `Out` keep them for ever."""
+    shell: Any = get_ipython()
+    if not hasattr(shell, "kernel"):
+        return
+    message = shell.get_parent()
+    run = message["header"]["msg_id"]
+    cell = message["metadata"].get("cellId") or message["content"].get("code") or run
+    last_run, widgets = _shown.get(cell, (run, []))
+    while last_run != run and widgets:
+        stale = widgets.pop()
+        results = shell.history_manager.output_hist
+        for number in [number for number, result in results.items() if result is stale.stage]:
+            shell.drop_by_id({f"_{number}": results.pop(number)})
+            getattr(shell.history_manager, "outputs", {}).pop(number, None)  # IPython 9 keeps the PNG too
+        stale.layout.close()
+        stale.close()
+        del stale
+        gc.collect()  # a figure is a web of cycles, and far larger than the collector thinks
+    _shown[cell] = (run, [*widgets, widget])
