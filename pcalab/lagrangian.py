@@ -1,6 +1,7 @@
 """The Lagrange conditions QW = WΛ, solved: the principal axes are eigenvectors of the covariance."""
 
 import numpy as np
+from scipy.linalg import eigh
 
 from pcalab.arrays import Array
 
@@ -17,9 +18,12 @@ def fix_signs(W: Array) -> Array:
 def eigenpairs(Q: Array) -> tuple[Array, Array]:
     """The eigenvalues of a symmetric matrix, largest first, and its unit eigenvectors as columns."""
     Q = np.asarray(Q, dtype=float)
-    # With the widest features first, eigh keeps the small eigenvalues of features in very different units.
+    # Features in very different units would lose their small eigenvalues to rounding. They keep
+    # them if the widest feature comes first and LAPACK uses its slower, more careful method.
     order = np.argsort(-Q.diagonal(), kind="stable")
-    values, vectors = np.linalg.eigh(Q[order][:, order])
+    sizes = np.abs(Q.diagonal())
+    mixed_units = ((sizes > 0) & (sizes < 1e-6 * sizes.max())).any()
+    values, vectors = eigh(Q[order][:, order], driver="ev" if mixed_units else "evd")
     return values[::-1], fix_signs(vectors[np.argsort(order), ::-1])
 
 
