@@ -1,0 +1,117 @@
+import io
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+import pytest
+from matplotlib.figure import Figure
+from matplotlib.text import Text
+from sklearn import decomposition
+
+from pcalab import PCA, datasets
+from pcalab.figures.charts import biplot, loadings, scree
+from pcalab.figures.labels import CJK_FONTS, as_typed
+from pcalab.stage.picture import pixels
+
+WINE, CULTIVAR = datasets.wine()
+AWKWARD = ["$x$", "<b>", "_a", r"$\nonsense$", "50% & more"]
+
+
+def drawn(figure):
+    pixels(figure)
+    return figure.axes[0]
+
+
+def words(ax):
+    return [text for text in ax.texts if text.get_text() and text.get_visible()]
+
+
+def assert_apart(texts):
+    boxes = [Text.get_window_extent(text) for text in texts]
+    assert not any(a.overlaps(b) for a, b in combinations(boxes, 2))
+
+
+@pytest.mark.parametrize("make", [PCA, decomposition.PCA])
+def test_scree_shows_shares_of_the_whole_even_when_components_were_dropped(make):
+    X = datasets.iris()[0]
+    ax = scree(make(2).fit(X)).axes[0]
+    assert [bar.get_height() for bar in ax.patches] == pytest.approx([0.9246, 0.0531], abs=1e-4)
+    assert ax.lines[0].get_ydata() == pytest.approx([0.9246, 0.9777], abs=1e-4)
+
+
+@pytest.mark.parametrize(("threshold", "note"), [(0.93, "93%: k = 2"), (0.98, "98%: not reached")])
+def test_scree_names_the_k_that_reaches_a_threshold(threshold, note):
+    ax = scree(PCA(2).fit(datasets.iris()[0]), threshold=threshold).axes[0]
+    assert note in [text.get_text() for text in ax.get_legend().get_texts()]
+
+
+def test_a_biplot_of_two_columns_gives_back_the_centred_table():
+    marks = datasets.students()
+    ax = drawn(biplot(PCA().fit(marks), marks))
+    tips = {text.get_text(): np.array(text.xy) for text in words(ax)}
+    for name, tip in tips.items():
+        read = ax.lines[-1].get_xydata() @ tip / np.linalg.norm(tip)
+        assert read == pytest.approx((marks[name] - marks[name].mean()).to_numpy())
+    assert set(tips) == {"maths", "english"}
+
+
+@pytest.mark.parametrize("pca", [PCA(scale=True), PCA(), PCA(1, scale=True), decomposition.PCA(2)], ids=repr)
+def test_every_arrow_has_a_label_of_its_own(pca):
+    ax = drawn(biplot(pca.fit(WINE), WINE, groups=CULTIVAR))
+    assert {text.get_text() for text in words(ax)} == set(WINE.columns)
+    assert_apart(words(ax))
+
+
+def test_labels_stay_apart_on_axes_that_shrink_later():
+    figure = Figure(figsize=(9, 7))
+    biplot(PCA(scale=True).fit(WINE), WINE, figure.add_subplot(), labels=WINE.index)
+    figure.set_size_inches(5, 4)
+    ax = drawn(figure)
+    assert len(words(ax)) > 20
+    assert_apart(words(ax))
+
+
+def test_many_columns_are_thinned_and_the_chart_says_so():
+    X, _ = datasets.digits()
+    pca = PCA(20).fit(X)
+    assert biplot(pca, X).axes[0].get_title("right") == "the 13 longest of 64 arrows"
+    for ax in None, Figure(figsize=(4, 3), layout="constrained").add_subplot():
+        ax = drawn(loadings(pca, ax))
+        assert "of 64 columns" in ax.get_title()
+        assert_apart(ax.get_yticklabels())
+        assert_apart(words(ax))
+
+
+def test_loadings_of_standardised_columns_are_correlations():
+    pca = PCA(3, scale=True).fit(WINE)
+    correlations = np.corrcoef(WINE.T, pca.transform(WINE).T)[:13, 13:]
+    printed = [float(text.get_text().replace("−", "-")) for text in loadings(pca).axes[0].texts]
+    assert printed == pytest.approx(correlations.ravel(), abs=0.005)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("names", [AWKWARD, ["数学", "英语", "物理", "化学", "语文"]])
+def test_headings_show_as_typed(names, caplog):
+    if names != AWKWARD and not set(CJK_FONTS) & set(as_typed()["fontfamily"]):
+        pytest.skip("no Chinese font is installed")
+    X = pd.DataFrame(datasets.simulated_factors([9], count=10, width=5), columns=names)
+    pca = PCA().fit(X)
+    for figure, times in (biplot(pca, X, groups=names * 2), 2), (loadings(pca), 1):
+        figure.savefig(io.BytesIO())
+        plain = [text.get_text() for text in figure.findobj(Text) if not text.get_parse_math()]
+        assert all(plain.count(name) >= times for name in names)
+    assert not [record for record in caplog.records if record.levelname == "WARNING"]
+
+
+@pytest.mark.parametrize(
+    ("draw", "message"),
+    [
+        (lambda pca: scree(PCA()), "fitted"),
+        (lambda pca: scree(pca, threshold=95), "0.95 for 95%"),
+        (lambda pca: loadings(pca, names=["one"]), "1 entries for 13 columns"),
+        (lambda pca: biplot(pca, WINE, groups=[1, 2]), "2 entries for 178 rows"),
+    ],
+)
+def test_bad_input_is_named(draw, message):
+    with pytest.raises(ValueError, match=message):
+        draw(PCA().fit(WINE))
