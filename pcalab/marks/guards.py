@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 
 from pcalab.arrays import Array
-from pcalab.marks.headings import full_marks
+from pcalab.marks.headings import full_marks, role
+from pcalab.marks.roles import not_marks
 from pcalab.marks.roster import named_subjects
 
 CHOICES = {
@@ -88,26 +89,40 @@ def _doubts(
 ) -> Iterator[ValueError]:
     if (marks.nunique() == 1).all():
         yield ValueError("Every student has the same marks, so nothing ranks them. Add a subject.")
+    tops = marks.max()
     for subject in marks.columns.difference(checked, sort=False):
-        yield from _mistyped(marks, subject)
+        yield from _mistyped(marks[subject], elsewhere=tops.drop([subject]).max())
+    yield from _other_columns(marks, checked)
     if zeros is None:
         yield from _subjects_not_taken(marks)
     if scaling is None:
         yield from _unlike_scales(marks)
 
 
-def _mistyped(marks: pd.DataFrame, subject: Hashable) -> Iterator[DoubtfulMarks]:
-    column, full = marks[subject], full_marks(subject)
+def _other_columns(marks: pd.DataFrame, checked: list[Hashable]) -> Iterator[DoubtfulMarks]:
+    reasons = not_marks(marks)
+    # Values alone are weak evidence in a table that they would all but empty.
+    by_values = marks.shape[1] - len(reasons) >= 2
+    doubted = [name for name in reasons if name not in checked and (by_values or role(name))]
+    if doubted:
+        yield DoubtfulMarks(
+            " ".join(f"'{name}' seems not to be a subject: {reasons[name]}." for name in doubted),
+            _leave_out(*doubted),
+            WayOn("These are real marks", "checked", doubted),
+        )
+
+
+def _mistyped(column: pd.Series, elsewhere: float) -> Iterator[DoubtfulMarks]:
+    subject, full = column.name, full_marks(column.name)
     if full is None:
-        highest = _highest_credible(column.to_numpy(), elsewhere=marks.drop(columns=[subject]).max().max())
+        highest = _highest_credible(column.to_numpy(), elsewhere)
         wrong, why = column[column > highest], f"far above the other marks, which go up to {highest:g}"
     else:
         wrong, why = column[column > full], f"above the full marks of {full:g}"
     # A few negative marks are slips or codes for absence. Many are a scale that runs below zero.
-    if wrong.empty and (column < 0).sum() <= max(1, len(column) / 4) and (marks < 0).any().mean() < 1:
-        wrong, why = column[column < 0], "below zero"
-    elif wrong.empty and column[column < 0].nunique() == 1:
-        wrong, why = column[column < 0], "below zero"
+    negative = column[column < 0]
+    if wrong.empty and (len(negative) <= len(column) / 5 or negative.nunique() == 1):
+        wrong, why = negative, "below zero"
     if not wrong.empty:
         cells = _some([f"student {student} has {mark:g}" for student, mark in wrong.items()])
         yield DoubtfulMarks(
@@ -142,9 +157,7 @@ def _subjects_not_taken(marks: pd.DataFrame) -> Iterator[DoubtfulMarks]:
             continue
         # Zeros that were earned have low marks for neighbours, and belong to students weak elsewhere.
         neighbours = (earned <= max(earned.std(ddof=0), earned.median() / 3)).sum()
-        weak_elsewhere = (
-            standing[zero].drop(columns=[subject]).mean().mean() < 0.5 - 0.4 / np.sqrt(zero.sum()) ** 2 - 0.1
-        )
+        weak_elsewhere = standing[zero].drop(columns=[subject]).mean().mean() < 0.35
         if zero.sum() > (3 if weak_elsewhere else 0.5) * neighbours:
             doubted.append(subject)
     if doubted:
@@ -181,7 +194,7 @@ def _unlike_scales(marks: pd.DataFrame) -> Iterator[DoubtfulMarks]:
 
 
 def check_weights(marks: pd.DataFrame, weights: Array, checked: Collection[Hashable]) -> None:
-    """Stop if a better mark would not raise the score, or if one unrelated subject decides it."""
+    """Stop if a better mark would not raise the score, or if a subject has nothing to do with the rest."""
     by_total = WayOn("Rank by the total mark", "by", "total")
     against = (weights < 1e-9) & (marks.nunique() > 1).to_numpy()
     if against.any():
@@ -195,18 +208,32 @@ def check_weights(marks: pd.DataFrame, weights: Array, checked: Collection[Hasha
             "mean a worse class. This happens when a subject is unrelated to the rest, or runs against them.",
             *ways_on,
         )
-    heaviest = marks.columns[weights.argmax()]
-    rest = marks.drop(columns=[heaviest]).sum(axis=1)
-    decides = weights.max() > (0.9 if len(weights) == 2 else 0.5) * weights.sum()
-    if decides and rest.nunique() > 1 and marks[heaviest].corr(rest) < 0.25:
-        if heaviest not in named_subjects(marks, checked, "checked"):
-            raise DoubtfulMarks(
-                f"'{heaviest}' is hardly related to the other subjects, yet it takes "
-                f"{weights.max() / weights.sum():.0%} of the weight, and so would decide the classes.",
-                _leave_out(heaviest),
-                by_total,
-                WayOn("Let it decide", "checked", [heaviest]),
-            )
+    unrelated = _unrelated_subject(marks, weights)
+    if unrelated is not None and unrelated not in named_subjects(marks, checked, "checked"):
+        share = weights[list(marks.columns).index(unrelated)] / weights.sum()
+        raise DoubtfulMarks(
+            f"'{unrelated}' is hardly related to the other subjects, so its weight in the first component "
+            f"({share:.0%} of the whole) says nothing about how much it should count.",
+            _leave_out(unrelated),
+            by_total,
+            WayOn("Keep that weight", "checked", [unrelated]),
+        )
+
+
+def _unrelated_subject(marks: pd.DataFrame, weights: Array) -> Hashable | None:
+    varies = (marks.nunique() > 1).to_numpy()
+    marks, share = marks.loc[:, varies], weights[varies] / weights.sum()
+    if marks.shape[1] < 2:
+        return None
+    standard = (marks - marks.mean()) / marks.std()
+    with_the_rest = standard.corrwith(standard.rsub(standard.sum(axis=1), axis=0)).to_numpy()
+    # In a small group a low correlation may be chance, so it stops only a subject that would decide alone.
+    clearly = with_the_rest < min(0.2, 0.5 - 1.8 / np.sqrt(len(marks)))
+    decides = (with_the_rest < 0.2) & (share > (0.9 if len(share) == 2 else 0.5))
+    doubted = np.flatnonzero(clearly | decides)
+    if not doubted.size:
+        return None
+    return marks.columns[min(doubted, key=lambda place: (with_the_rest[place].round(6), share[place]))]
 
 
 def _leave_out(*subjects: Hashable) -> WayOn:

@@ -1,0 +1,127 @@
+"""Finds the columns of numbers that are not marks: ids, class numbers, totals, averages and ranks."""
+
+from collections.abc import Hashable
+
+import numpy as np
+import pandas as pd
+from scipy.optimize import nnls
+
+from pcalab.arrays import Array
+from pcalab.marks import headings
+
+ROWS_COMPARED = 500
+WIDEST_FITTED = 60
+AN_ID = "its values look like ids or row numbers"
+
+
+def not_marks(numbers: pd.DataFrame) -> dict[Hashable, str]:
+    """The reason against each such column, from its heading or else from its values."""
+    reasons = {name: f"its heading says it is {role}" for name in numbers if (role := headings.role(name))}
+    unknown = [name for name in numbers if name not in reasons and numbers[name].nunique() > 1]
+    sample = numbers.iloc[:: len(numbers) // ROWS_COMPARED + 1]
+    order = pd.DataFrame(sample.rank()).corr(min_periods=8)
+
+    for name in unknown:
+        if not _is_surely_a_subject(name) and (reason := _counts_rows(numbers[name].dropna(), order[name])):
+            reasons[name] = reason
+    left = [name for name in unknown if name not in reasons]
+    for name in left[:]:
+        if not _is_surely_a_subject(name) and _labels_groups(sample[name], sample[left].drop(columns=[name])):
+            reasons[name] = "its few whole values look like class or group numbers"
+            left.remove(name)
+    # Twice, because an average may only show itself once the total beside it has gone.
+    for name in 2 * left[::-1]:
+        if name in left and (reason := _derived(sample[left], name)):
+            reasons[name] = reason
+            left.remove(name)
+    return reasons
+
+
+def _is_surely_a_subject(name: Hashable) -> bool:
+    return headings.names_a_subject(name) or headings.full_marks(name) is not None
+
+
+def _counts_rows(column: pd.Series, order: pd.Series) -> str | None:
+    """Ids and ranks. `order` holds the column's rank correlation with every column."""
+    values = column.to_numpy()
+    distinct = np.unique(values)
+    if len(values) < 4 or (2 * values % 1).any() or values.min() < 0:
+        return None
+    if values.min() >= 1 and order.min() < -0.995 and not (np.diff(values) == 1).all():
+        return f"its values look like ranks by '{order.idxmin()}'"
+    if len(distinct) >= 0.8 * len(values) and not (values % 1).any():
+        consecutive = (np.diff(distinct) == 1).mean() >= (0.75 if len(values) >= 10 else 1)
+        same_long_width = values.min() >= 1e5 and len(f"{values.min():.0f}") == len(f"{values.max():.0f}")
+        if consecutive or same_long_width:
+            return (
+                AN_ID
+                if same_long_width or column.is_monotonic_increasing
+                else "its values look like ids or ranks"
+            )
+    if len(distinct) > max(5, len(values) / 10) and any(
+        (column.rank(method=method) == column).mean() >= 0.9 for method in ("min", "average")
+    ):
+        return "its values look like ranks"
+    return None
+
+
+def _labels_groups(column: pd.Series, others: pd.DataFrame) -> bool:
+    """A short run of whole numbers beside finer marks, either evenly filled or unrelated to those marks."""
+    sizes = column.value_counts()
+    if not 2 <= len(sizes) <= min(40, sizes.sum() / 2) or (sizes.index % 1 != 0).any() or others.empty:
+        return False
+    span = column.max() - column.min() + 1
+    if (
+        span > 2 * len(sizes)
+        or (column.min() < 1 and span > 2)
+        or np.ptp(others.quantile([0, 1]), axis=0).max() < 3 * span
+    ):
+        return False
+    if others.nunique().max() < 1.5 * len(sizes):
+        return False
+    return sizes.min() >= 0.6 * sizes.max() or not column.corr(others.rank(pct=True).mean(axis=1)) > 0.4
+
+
+def _derived(numbers: pd.DataFrame, name: Hashable) -> str | None:
+    """Totals and averages, allowing for rounding and for a few rows edited since they were worked out."""
+    rows = numbers[numbers[name].notna()]
+    place, X, y = list(rows.columns).index(name), rows.to_numpy(), rows[name].to_numpy()
+    if len(y) < 3 or np.ptp(y) == 0:
+        return None
+    step = next((10.0**-digits for digits in range(6) if np.allclose(y, y.round(digits), 0, 1e-9)), 1e-6)
+    rounding = min(0.51 * step, 0.1 * y.std())
+
+    for side in (np.arange(place)[::-1], np.arange(place + 1, X.shape[1])):
+        totals = np.nancumsum(X[:, side], axis=1)
+        means = totals / np.cumsum(~np.isnan(X[:, side]), axis=1).clip(1)
+        for word, worked_out in (("total", totals), ("average", means)):
+            agrees = (np.abs(worked_out - y[:, None]) <= rounding)[y != 0].mean(axis=0) >= 0.8
+            if agrees[1:].any():
+                parts = rows.columns[np.sort(side[: agrees[1:].argmax() + 2])]
+                return f"its values are the {word} of {_listed(parts)}"
+
+    others = np.nan_to_num(np.delete(X, place, axis=1))
+    if not 0 < others.shape[1] <= min(WIDEST_FITTED, len(y) - 6):
+        return None
+    weights, misfit = _weighted_sum(others, y)
+    if misfit <= rounding / 1.5 and weights.any():
+        parts = rows.columns.delete(place)[weights * others.std(axis=0) > 0.03 * y.std()]
+        return f"its values are worked out from {_listed(parts)}"
+    return None
+
+
+def _weighted_sum(X: Array, y: Array) -> tuple[Array, float]:
+    """The best weights, none negative, and the typical misfit, once the wildest rows are set aside."""
+    spare = min(len(y) // 10, len(y) - X.shape[1] - 6)
+    wildness = (np.abs(X - np.median(X, axis=0)) / (X.std(axis=0) + 1e-300)).max(axis=1)
+    kept = np.argsort(wildness)[: len(y) - spare]
+    for _ in range(2):
+        A, b = X[kept] - X[kept].mean(axis=0), y[kept] - y[kept].mean()
+        weights, norm = nnls(A, b, maxiter=100 * X.shape[1])
+        misfits = y - X @ weights
+        kept = np.argsort(np.abs(misfits - np.median(misfits)))[: len(kept)]
+    return weights, norm / np.sqrt(len(kept) - 1) if b.any() else np.inf
+
+
+def _listed(names: pd.Index) -> str:
+    return ", ".join(f"'{name}'" for name in names) if len(names) <= 4 else f"{len(names)} other columns"
