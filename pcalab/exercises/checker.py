@@ -2,7 +2,6 @@
 
 import copy
 import inspect
-import textwrap
 import traceback
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -179,7 +178,10 @@ class CodeExercise(Exercise):
         return "```\n" + "\n".join(f"{name} = {_written(value)}" for name, value in arguments) + "\n```"
 
     def worked(self) -> str:
-        return f"```python\n{textwrap.dedent(inspect.getsource(self.solution))}```"
+        # Without its annotations, the solution runs as it stands when pasted into the notebook.
+        body = inspect.getsource(self.solution).split(":\n", 1)[1]
+        heading = f"def {self.solution.__name__}({', '.join(inspect.signature(self.solution).parameters)}):\n"
+        return f"```python\n{heading}{body}```"
 
 
 def _run(function: Callable[..., Any], case: tuple[Any, ...]) -> Any:

@@ -33,7 +33,7 @@ def along(ax: Axes, x: ArrayLike, y: ArrayLike = 1.0) -> Track:
 
 
 def turning(ax: Axes, degrees: ArrayLike, centre: ArrayLike = (0, 0), both_ends: bool = True) -> Track:
-    """A track for a line (or, without `both_ends`, an arrow) that turns about `centre`. Needs equal scales."""
+    """A track for a line (an arrow, without `both_ends`) that turns about `centre`. Needs equal scales."""
     radians = np.radians(degrees)
     spokes = np.column_stack([np.cos(radians), np.sin(radians)]) * np.ptp(ax.get_xlim()) / 2
     return Track(ax, np.asarray(centre) + (np.vstack([spokes, -spokes]) if both_ends else spokes))

@@ -1,5 +1,6 @@
 """A matplotlib renderer that writes single artists as short pieces of SVG."""
 
+import re
 from html import escape
 from itertools import groupby
 from typing import Any
@@ -24,9 +25,11 @@ _CAPS = {"butt": "butt", "round": "round", "projecting": "square"}
 def _outline(path: Path, transform: Transform, relative: bool = False) -> str:
     """SVG path data. A relative outline starts wherever the pen is."""
     if path.codes is None and not relative:
+        # Straight lines, written in one go. A gap (NaN) lifts the pen.
         points = transform.transform(np.asarray(path.vertices))
-        if np.isfinite(points).all():
-            return ("M" + "%.1f %.1f " * len(points)) % tuple(points.ravel().tolist()) if len(points) else ""
+        drawn = np.isfinite(points).all(axis=1)
+        steps = np.where(np.r_[False, drawn[:-1]], " %.1f %.1f", "M%.1f %.1f")[: len(drawn)][drawn]
+        return "".join(steps.tolist()) % tuple(points[drawn].ravel().tolist())
     pieces, pen, opening = [], np.zeros(2), np.zeros(2)
     for numbers, code in path.iter_segments(transform, simplify=False):
         points = numbers.reshape(-1, 2)
@@ -52,6 +55,7 @@ class Recorder(RendererBase):
         super().__init__()
         self.dpi, (self.width, self.height) = figure.dpi, figure.bbox.size
         self._type_setter = RendererAgg(1, 1, self.dpi)
+        self._text_sizes: dict[tuple[str, int, Any], Any] = {}
         self._downwards = Affine2D().scale(1, -1).translate(0, self.height).frozen()
         self._drawn: list[tuple[str, str, str]] = []  # clip, path style (or none), path data (or markup)
 
@@ -71,7 +75,7 @@ class Recorder(RendererBase):
         if (box := gc.get_clip_rectangle()) is not None:
             x, y, width, height = box.bounds
             edges = (x, self.height - y - height, width, height)
-            clip = 'x="{0:.1f}" y="{1:.1f}" width="{2:.1f}" height="{3:.1f}"'.format(*edges)
+            clip = 'x="{:.1f}" y="{:.1f}" width="{:.1f}" height="{:.1f}"'.format(*edges)
             clip += ' viewBox="{:.1f} {:.1f} {:.1f} {:.1f}"'.format(*edges)
         self._drawn.append((clip, style, content))
 
@@ -159,7 +163,11 @@ class Recorder(RendererBase):
         return True
 
     def get_text_width_height_descent(self, s: str, prop: FontProperties, ismath: Any) -> Any:
-        return self._type_setter.get_text_width_height_descent(s, prop, ismath)
+        # Setting type is the slowest part of a frame, and all digits are equally wide.
+        key = (re.sub(r"\d", "0", s), hash(prop), ismath)
+        if key not in self._text_sizes:
+            self._text_sizes[key] = self._type_setter.get_text_width_height_descent(s, prop, ismath)
+        return self._text_sizes[key]
 
     def get_canvas_width_height(self) -> tuple[float, float]:
         return self.width, self.height

@@ -1,0 +1,142 @@
+"""Exercises of lesson 01, the score cloud."""
+
+import numpy as np
+
+from pcalab.arrays import Array
+from pcalab.exercises.checker import ChoiceExercise, CodeExercise, Mistake, NumberExercise
+
+_TABLES = [
+    np.array([[1.0, 2.0], [3.0, 6.0], [8.0, 4.0]]),
+    np.array([[50.0, 80.0], [140.0, 120.0], [60.0, 55.0], [25.0, 95.0], [110.0, 105.0]]),
+    np.array([[2.0, 0.0, 1.0], [4.0, 5.0, 1.0], [9.0, 1.0, 3.0], [1.0, 2.0, 7.0]]),
+]
+_UNIT_AXES = [np.array([0.8, 0.6]), np.array([-5.0, 12.0]) / 13, np.array([2.0, 1.0, 2.0]) / 3]
+
+
+_student, _w = np.array([10.0, 20.0]), np.array([0.8, 0.6])
+_score = _student @ _w
+
+on_paper = NumberExercise(
+    solution=[_score, _student @ _student - _score**2],
+    why="The score is $0.8 \\times 10 + 0.6 \\times 20 = 20$. The squared distance from the mean is "
+    "$10^2 + 20^2 = 500$, and the score takes $20^2 = 400$ of it, which leaves $100$.",
+    hints=[
+        "Take the mean away first: the student is at $(10, 20)$. The score is the dot product with $w$.",
+        "By Pythagoras, residual² = (distance from the mean)² − score².",
+    ],
+    mistakes=[
+        Mistake(
+            [20, 10], "The score is right, and 10 is the residual's length. The question asks for its square."
+        ),
+        Mistake(
+            [20, 500], "The score is right. 500 is the squared distance to the *mean*, not to the *line*."
+        ),
+        Mistake([20, 480], "The score is right. Pythagoras takes away its *square*: 400, not 20."),
+        Mistake(
+            [141, 2269], "You used the raw marks. The line goes through the mean, so take that away first."
+        ),
+        Mistake([22, 16], "The weights have changed places: 0.8 belongs to maths and 0.6 to English."),
+    ],
+)
+
+
+def shadows_of(X: Array, w: Array) -> Array:
+    mean = X.mean(axis=0)
+    z = (X - mean) @ w
+    return mean + np.outer(z, w)
+
+
+shadows = CodeExercise(
+    solution=shadows_of,
+    cases=list(zip(_TABLES, _UNIT_AXES, strict=True)),
+    why="Each row is $\\bar x + z\\,w$: start at the mean and walk $z$ along the line. "
+    "The last test had three subjects, and the same code served.",
+    hints=[
+        "There are three steps: take the mean away, find each score `z`, and walk `z * w` from the mean.",
+        "`np.outer(z, w)` is the table whose row `i` is `z[i] * w`.",
+    ],
+    mistakes=[
+        Mistake(
+            lambda X, w: np.outer(X @ w, w),
+            "Your line goes through the origin. Take the mean away before you project, and add it back after.",
+        ),
+        Mistake(
+            lambda X, w: np.outer((X - X.mean(axis=0)) @ w, w),
+            "These are the shadows measured from the mean. Add the mean back to get marks.",
+        ),
+        Mistake(
+            lambda X, w: X.mean(axis=0) + np.outer(X @ w, w),
+            "You add the mean at the end, but never took it away: the scores are `(X - mean) @ w`.",
+        ),
+        Mistake(
+            lambda X, w: (X - X.mean(axis=0)) @ w,
+            "These are the scores, one number for each student. A shadow is a point: `mean + z * w`.",
+        ),
+        Mistake(
+            lambda X, w: X.mean() + np.outer((X - X.mean()) @ w, w),
+            "`X.mean()` is one number for the whole table. Each subject has its own: `X.mean(axis=0)`.",
+        ),
+        Mistake(
+            lambda X, w: X - shadows_of(X, w),
+            "These are the residuals, from each shadow to its student. Return the shadows themselves.",
+        ),
+    ],
+)
+
+trade_off = ChoiceExercise(
+    solution="b",
+    why="Variance and error add up to a total that does not depend on the line. "
+    "What one gains, the other loses, mark² for mark².",
+    hints=[
+        "Look at the dotted line in the right half of the score cloud. What does it do as the line turns?"
+    ],
+    wrong={
+        "a": "The scores do spread further, but *along* the line. The error is measured *across* it.",
+        "c": "Pythagoras is about squares, and both variance and error are already mean squares. "
+        "No root is needed.",
+        "d": "You need no more than their sum, and that is the same at every angle, whatever the cloud.",
+    },
+)
+
+
+def variance_of_scores(X: Array, weights: Array) -> float:
+    w = weights / np.linalg.norm(weights)
+    z = (X - X.mean(axis=0)) @ w
+    return float(np.mean(z**2))
+
+
+def _spread(X: Array, w: Array) -> float:
+    return float(np.var(X @ w))
+
+
+too_good = CodeExercise(
+    solution=variance_of_scores,
+    cases=list(
+        zip(_TABLES, [np.array([1.0, 1.0]), np.array([3.0, 1.0]), np.array([1.0, 2.0, 2.0])], strict=True)
+    ),
+    why="The weights (1, 1) have length √2, which doubles the variance and tells us nothing new. "
+    "Scaled to length 1 they point along 45°, and keep 1236.6: less than the best line's 1437.2.",
+    hints=[
+        "Try the weights `(10, 10)`. Do they rank the students differently? What happens to the variance?",
+        "A direction has length 1. The length of a vector is `np.linalg.norm(weights)`.",
+    ],
+    planted=Mistake(_spread, "Doubling the weights makes its answer four times as large, on the same line."),
+    mistakes=[
+        Mistake(
+            lambda X, w: _spread(X, w / w.sum()),
+            "Your weights add up to 1, as in an average. For a direction it is their *squares* that add up to 1.",
+        ),
+        Mistake(
+            lambda X, w: _spread(X, w / (w @ w)),
+            "You divided the weights by their squared length. Divide by the length, its square root.",
+        ),
+        Mistake(
+            lambda X, w: _spread(X, w) / np.linalg.norm(w),
+            "The variance grows with the *square* of the weights' length, and you took out the length only once.",
+        ),
+        Mistake(
+            lambda X, w: variance_of_scores(X, w) * len(X) / (len(X) - 1),
+            "The direction is right, but you divided by N − 1. In this course a variance divides by N.",
+        ),
+    ],
+)

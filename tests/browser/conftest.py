@@ -1,0 +1,19 @@
+import pytest
+
+from tests.browser.lab import NoChromium, chromium, running_lab
+
+
+@pytest.fixture(scope="session")
+def browser():
+    try:
+        with chromium() as browser:
+            yield browser
+    except NoChromium as reason:
+        pytest.skip(str(reason))
+
+
+@pytest.fixture(scope="session")
+def lab(browser, tmp_path_factory):
+    with running_lab(browser, tmp_path_factory.mktemp("lab")) as lab:
+        yield lab
+        assert lab.outside_requests == []

@@ -1,0 +1,78 @@
+"""Every exercise of every lesson: the solution passes, the stub does not, and each mistake is named."""
+
+import re
+from importlib import import_module
+from pkgutil import iter_modules
+
+import numpy as np
+import pytest
+
+import pcalab.exercises
+from pcalab.exercises.checker import CodeExercise, Exercise
+from tests.lessons.course import cells, every_lesson
+
+EXERCISES = {
+    f"{module.name[-2:]}.{name}": value
+    for module in iter_modules(pcalab.exercises.__path__)
+    if module.name.startswith("lesson")
+    for name, value in vars(import_module(f"pcalab.exercises.{module.name}")).items()
+    if isinstance(value, Exercise)
+}
+CODE = {name: exercise for name, exercise in EXERCISES.items() if isinstance(exercise, CodeExercise)}
+
+
+@pytest.mark.parametrize("exercise", EXERCISES.values(), ids=EXERCISES)
+def test_solution_passes_and_each_mistake_gets_its_own_message(exercise):
+    assert exercise.check(exercise.solution).status == "right"
+    assert exercise.hints and exercise.mistakes
+    assert len({mistake.message for mistake in exercise.mistakes}) == len(exercise.mistakes)
+    for mistake in exercise.mistakes:
+        verdict = exercise.check(mistake.answer)
+        assert verdict.status == "wrong", mistake.message
+        assert mistake.message in verdict.message
+
+
+@pytest.mark.parametrize("exercise", EXERCISES.values(), ids=EXERCISES)
+@pytest.mark.filterwarnings("error")
+def test_nonsense_gets_a_line_and_no_traceback(exercise):
+    for answer in (None, "twelve", [[1, 2], [3]], np.zeros((7, 3)), np.nan, {}):
+        verdict = exercise.check(answer)
+        assert verdict.status == "wrong" and verdict.message
+
+
+@pytest.mark.parametrize("exercise", CODE.values(), ids=CODE)
+def test_crash_none_and_wrong_shape_are_named(exercise):
+    assert "ZeroDivisionError" in exercise.check(lambda *_: 1 / 0).message
+    assert "`return`" in exercise.check(lambda *_: None).message
+    assert "(7, 1, 3)" in exercise.check(lambda *_: np.zeros((7, 1, 3))).message
+
+
+@pytest.mark.parametrize("name", CODE)
+def test_shown_solution_passes_when_pasted_into_the_notebook(name):
+    exercise = CODE[name]
+    path = next(path for path in every_lesson.args[1] if path.name.startswith(name[:2]))
+    namespace = {}
+    for cell in cells(path, "code"):
+        exec(
+            "\n".join(re.findall(r"^(?:import .*|from \S+ import (?:\([^)]*\)|.*))", cell.source, re.M)),
+            namespace,
+        )
+        if f"exercises.{name[3:]}.check" in cell.source:
+            break
+    exec(re.search(r"```python\n(.*?)```", exercise.worked(), re.S)[1], namespace)
+    assert f"def {exercise.solution.__name__}(" in cell.source
+    verdict = exercise.check(namespace[exercise.solution.__name__])
+    assert verdict.status == "right", verdict.message
+
+
+@every_lesson
+def test_each_exercise_stands_in_its_lesson_and_its_stub_does_not_pass(path):
+    # nbval holds the stored outputs to what the stubs really give.
+    verdicts = {
+        f"{path.name[:2]}.{found[1]}": cell.outputs[-1].data["text/plain"]
+        for cell in cells(path, "code")
+        if (found := re.search(r"exercises\.(\w+)\.check\(", cell.source))
+    }
+    assert set(verdicts) == {name for name in EXERCISES if name[:2] == path.name[:2]}
+    assert all(verdict.startswith("○ Your turn.") for verdict in verdicts.values())
+    assert len(verdicts) >= 3 or path.name[:2] in ("00", "11")

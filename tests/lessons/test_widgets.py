@@ -1,0 +1,67 @@
+"""nbval sees one value of each control. This sweep sees the rest."""
+
+from itertools import product
+
+import numpy as np
+import pytest
+from matplotlib.text import Text
+
+from pcalab.stage import Points, Stage
+from tests.lessons.course import cells, every_lesson
+
+
+def stages_of(path, monkeypatch):
+    stages, build = [], Stage.__init__
+
+    def collect(stage, *arguments, **keywords):
+        build(stage, *arguments, **keywords)
+        stages.append(stage)
+
+    monkeypatch.setattr(Stage, "__init__", collect)
+    namespace = {}
+    for cell in cells(path, "code"):
+        exec(compile(cell.source, path.name, "exec"), namespace)
+    return stages
+
+
+def states_of(control):
+    if not isinstance(control, Points):
+        return list(range(len(control.values)))
+    corners = list(product(control.ax.get_xlim(), control.ax.get_ylim()))
+    scattered = np.random.default_rng(0).uniform(corners[0], corners[-1], (3, len(control.start), 2))
+    piled = [[corner] * len(control.start) for corner in corners[::3]]
+    return [*([corner, *control.start[1:]] for corner in corners), *piled, *scattered.tolist()]
+
+
+def assert_draws_cleanly(stage, state):
+    marks = [mark for panel in stage.frame(state) for mark in panel if "base64" not in mark]
+    assert not [mark for mark in marks if "nan" in mark.split() or ">nan" in mark], (stage, state)
+
+
+def assert_text_is_on_the_page(stage, state):
+    page = stage.figure.bbox.padded(2)
+    for text in stage.move(state):
+        if isinstance(text, Text) and text.get_visible() and text.get_text().strip():
+            box = text.get_window_extent()
+            assert page.contains(*box.p0) and page.contains(*box.p1), (stage, text)
+
+
+@every_lesson
+@pytest.mark.filterwarnings("error::RuntimeWarning", "error::UserWarning")
+def test_every_control_works_over_its_range(path, monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    stages = stages_of(path, monkeypatch)
+    assert stages or path.name.startswith("11")  # lesson 11's form is tested in the browser
+    for stage in stages:
+        opening = stage.frame(stage.start)
+        ranges = {name: states_of(control) for name, control in stage.controls.items()}
+        for name, states in ranges.items():
+            for state in states:
+                assert_draws_cleanly(stage, stage.start | {name: state})
+            moved = (stage.frame(stage.start | {name: state}) != opening for state in states)
+            assert any(moved), f"{name} moves nothing in: {stage}"
+        for ends in product(*((states[0], states[-1]) for states in ranges.values())):
+            state = dict(zip(ranges, ends, strict=True))
+            assert_draws_cleanly(stage, state)
+            assert_text_is_on_the_page(stage, state)
+        assert stage.backdrop(state) == stage.backdrop(stage.start), f"changed but not returned: {stage}"
