@@ -8,10 +8,12 @@ dependencies:
   - chardet>=7
   - defusedxml>=0.7
   - ipywidgets>=8.1
+  - jinja2>=3.1
   - jupyterlab>=4.4,<5
   - matplotlib-base>=3.10
   - nbclient>=0.10
   - nbconvert>=7.16
+  - nbformat>=5.10
   - nbval>=0.11
   - numpy>=2
   - openpyxl>=3.1
