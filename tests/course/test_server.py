@@ -6,13 +6,14 @@ import re
 import signal
 import subprocess
 import sys
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from types import SimpleNamespace
 from urllib.error import HTTPError
 from urllib.request import ProxyHandler, Request, build_opener
 
 import nbformat
 import pytest
+from websocket import create_connection
 
 from pcalab.course.stills import WIDGET_VIEW
 
@@ -97,7 +98,10 @@ if os.name != "nt":
     @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
     def test_one_signal_stops_the_server_and_its_kernel(stop, tmp_path):
         with launch(tmp_path) as running:
-            ask(running, "/api/kernels", "POST", {"name": "python3"})
+            kernel = json.loads(ask(running, "/api/kernels", "POST", {"name": "python3"}))["id"]
+            channels = f"{running.address.replace('http', 'ws')}/api/kernels/{kernel}/channels"
+            with closing(create_connection(f"{channels}?token={running.token}", timeout=60)) as connection:
+                assert connection.recv()  # the kernel has started
             assert list((tmp_path / "data" / "runtime").glob("kernel-*"))
             running.process.send_signal(stop)
             # The kernel shares the pipe, so this returns only when both have gone.
