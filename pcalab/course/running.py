@@ -1,0 +1,77 @@
+"""Run a lesson in memory, and keep its kernel for the live stages. The file is only read."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+from typing import Any
+
+import nbformat
+import zmq
+from jupyter_client.manager import AsyncKernelManager
+from nbclient import NotebookClient
+from nbclient.exceptions import DeadKernelError
+
+from pcalab.course.server import OwnKernel
+
+FRAME_SECONDS = 30
+
+
+class Run:
+    def __init__(self, client: NotebookClient) -> None:
+        self.notebook = client.nb
+        self.widgets = client.widget_state
+        self._kernel: Any = client.kc
+        self._turn = asyncio.Lock()
+
+    def failures(self) -> list[str]:
+        """One line for each cell that raised an error."""
+        return [
+            f"cell {number} ({cell.source.strip().splitlines()[0]}) raised {output.ename}: {output.evalue}"
+            for number, cell in enumerate(self.notebook.cells, start=1)
+            for output in cell.get("outputs", [])
+            if output.output_type == "error"
+        ]
+
+    async def ask(self, widget: str, request: dict[str, Any]) -> dict[str, Any] | None:
+        """Set a live stage's `request`, as its view in JupyterLab would, and give the stage's `reply`."""
+        update = {"comm_id": widget, "data": {"method": "update", "state": {"request": request}}}
+        message = self._kernel.session.msg("comm_msg", update)
+        async with self._turn, asyncio.timeout(FRAME_SECONDS):
+            self._kernel.shell_channel.send(message)
+            while True:
+                heard = await self._kernel.get_iopub_msg()
+                if heard["parent_header"].get("msg_id") != message["msg_id"]:
+                    continue
+                if heard["msg_type"] == "comm_msg" and "reply" in heard["content"]["data"].get("state", {}):
+                    return heard["content"]["data"]["state"]["reply"]
+                if heard["content"].get("execution_state") == "idle":
+                    return None
+
+
+@asynccontextmanager
+async def running(path: Path, folder: Path) -> AsyncIterator[Run]:
+    """Run every cell, with `folder` as the working directory. An error becomes its cell's output."""
+    try:
+        notebook = nbformat.read(path, as_version=4)
+    except (ValueError, AttributeError, nbformat.ValidationError) as error:
+        raise ValueError(f"{path} is not a notebook ({error}). Give an .ipynb file.") from error
+    encryption = "auto" if zmq.has("curve") else "disabled"
+    kernel = AsyncKernelManager(kernel_spec_manager=OwnKernel(), transport_encryption=encryption)
+    client = NotebookClient(notebook, kernel, allow_errors=True, coalesce_streams=True, iopub_timeout=30)
+    # Cell by cell, since `client.execute` would take Ctrl-C for itself.
+    try:
+        await client.async_start_new_kernel(cwd=str(folder))
+        await client.async_start_new_kernel_client()
+        for index, cell in enumerate(notebook.cells):
+            await client.async_execute_cell(cell, index)
+        yield Run(client)
+    except DeadKernelError as error:
+        if (task := asyncio.current_task()) and task.cancelling():
+            raise asyncio.CancelledError from None  # nbclient takes a cancelled wait for a death
+        raise ValueError(f"{path.name} killed its kernel. Run it in JupyterLab to find the cell.") from error
+    finally:
+        if client.kc:
+            client.kc.stop_channels()
+        if kernel.has_kernel:
+            await kernel.shutdown_kernel(now=True)

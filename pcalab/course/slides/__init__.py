@@ -1,0 +1,31 @@
+"""`pcalab present`: a lesson as slides. `deck` cuts it, and `server` shows it with a kernel behind."""
+
+import asyncio
+from contextlib import suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from pcalab.course.lessons import find_lesson
+from pcalab.course.server import check_port
+from pcalab.course.slides.server import show
+
+
+def present(lesson: str, folder: Path, port: int | None, open_browser: bool) -> None:
+    """Show the lesson until Ctrl-C. The notebook is run in memory, and never saved."""
+    if port is not None:
+        check_port(port)
+    own = own_copy(lesson, folder)
+    with TemporaryDirectory(ignore_cleanup_errors=True) as scratch, suppress(asyncio.CancelledError):
+        # The user's own copy may read files that lie beside it.
+        source, home = (own, own.parent) if own else (find_lesson(lesson), Path(scratch))
+        asyncio.run(show(source, home, port, open_browser))
+
+
+def own_copy(lesson: str, folder: Path) -> Path | None:
+    """The notebook that `lesson` names, or else the work folder's copy of that lesson, if there is one."""
+    if lesson.endswith(".ipynb"):
+        for path in (Path(lesson).expanduser(), folder / lesson):
+            if path.is_file():
+                return path.resolve()
+    copy = folder / find_lesson(lesson).name
+    return copy.resolve() if copy.is_file() else None

@@ -1,0 +1,101 @@
+"""Serve one lesson's slides on loopback, behind a token, and pass live stages' requests to its kernel."""
+
+import asyncio
+import json
+import secrets
+import signal
+import sys
+import webbrowser
+from contextlib import AsyncExitStack
+from pathlib import Path
+from threading import Thread
+
+from tornado.httpserver import HTTPServer
+from tornado.netutil import bind_sockets
+from tornado.web import Application, HTTPError, RequestHandler, StaticFileHandler
+
+from pcalab.course.running import running
+from pcalab.course.server import LOOPBACK
+from pcalab.course.slides.deck import deck_page
+from pcalab.course.web import ASSETS
+
+
+class Talk:
+    """The latest run of a lesson, and its page."""
+
+    def __init__(self, source: Path, home: Path) -> None:
+        self.source, self.home = source, home
+        self.token = secrets.token_hex(24)
+        self.kernel = AsyncExitStack()
+        self._version: bytes | None = None
+        self._busy = asyncio.Lock()
+
+    async def page(self) -> str:
+        """The slides. The lesson is run again if it has been changed and saved since the last time."""
+        async with self._busy:
+            if (version := self.source.read_bytes()) != self._version:
+                print(f"Running {self.source}", flush=True)
+                self._version = None
+                await self.kernel.aclose()
+                self.run = await self.kernel.enter_async_context(running(self.source, self.home))
+                for failure in self.run.failures():
+                    print(f"Warning: {failure}", file=sys.stderr, flush=True)
+                self._page = deck_page(self.run.notebook, self.run.widgets, self.source)
+                self._version = version
+            return self._page
+
+
+class Slides(RequestHandler):
+    def initialize(self, talk: Talk) -> None:
+        self.talk = talk
+
+    def prepare(self) -> None:
+        if not secrets.compare_digest(
+            self.get_query_argument("token", "").encode(), self.talk.token.encode()
+        ):
+            self._refuse(403, "Open the whole address that `pcalab present` printed, with its token.")
+
+    async def get(self) -> None:
+        try:
+            self.write(await self.talk.page())
+        except (ValueError, OSError) as error:
+            self._refuse(500, str(error))
+
+    async def post(self) -> None:
+        asked = json.loads(self.request.body)
+        try:
+            reply = await self.talk.run.ask(asked["widget"], asked["request"])
+        except TimeoutError:
+            raise HTTPError(504) from None
+        if reply is None:
+            raise HTTPError(410)  # a page left open from an earlier run
+        self.write(reply)
+
+    def _refuse(self, status: int, reason: str) -> None:
+        self.set_status(status)
+        self.set_header("Content-Type", "text/plain; charset=utf-8")
+        self.finish(reason)
+
+
+async def show(source: Path, home: Path, port: int | None, open_browser: bool) -> None:
+    """Run `source` in the folder `home`, then serve it until this task is cancelled."""
+    loop, task = asyncio.get_running_loop(), asyncio.current_task()
+    assert task
+    signal.signal(signal.SIGTERM, lambda *_: loop.call_soon_threadsafe(task.cancel))
+    talk = Talk(source, home)
+    async with talk.kernel:
+        await talk.page()
+        application = Application(
+            [("/", Slides, {"talk": talk}), ("/assets/(.*)", StaticFileHandler, {"path": str(ASSETS)})],
+            log_function=lambda _: None,
+        )
+        sockets = bind_sockets(port or 0, LOOPBACK)
+        HTTPServer(application).add_sockets(sockets)
+        url = f"http://{LOOPBACK}:{sockets[0].getsockname()[1]}/?token={talk.token}"
+        print(
+            f"Open {url}\nArrow keys turn the page, and F fills the screen. Press Ctrl-C here to stop.",
+            flush=True,
+        )
+        if open_browser:
+            Thread(target=webbrowser.open, args=[url], daemon=True).start()  # some browsers never return
+        await asyncio.Event().wait()

@@ -1,0 +1,33 @@
+// Brings rendered cells to life, on the slides and on the site. A classic script: modules do not load from disk.
+
+window.MathJax = {
+  tex: { inlineMath: [["$", "$"], ["\\(", "\\)"]] },
+  // Most of the menu fetches further files. A table of data is not mathematics, whatever its dollar signs.
+  options: { enableMenu: false, ignoreHtmlClass: "dataframe" },
+  startup: { typeset: false },
+};
+
+async function typeset(element) {
+  await MathJax.startup.promise;
+  MathJax.typeset([element]);
+}
+
+// Draws the stage kept in `figure`, with a stand-in for its widget model.
+// `ask(request)` promises the kernel's reply; a recorded stage never calls it.
+async function mountStage(figure, ask) {
+  const state = JSON.parse(figure.querySelector("script").textContent);
+  figure.replaceChildren();
+  document.head.prepend(Object.assign(document.createElement("style"), { textContent: state._css }));
+  const view = await import(`data:text/javascript;charset=utf-8,${encodeURIComponent(state._esm)}`);
+  const listeners = {};
+  const model = {
+    get: (name) => state[name],
+    set: (name, value) => (state[name] = value),
+    on: (event, listener) => (listeners[event] = listener),
+    async save_changes() {
+      state.reply = await ask(state.request);
+      listeners["change:reply"]();
+    },
+  };
+  view.default.render({ model, el: figure });
+}
