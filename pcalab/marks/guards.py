@@ -56,7 +56,8 @@ def check_choices(**chosen: str | None) -> None:
 def check_class_count(n_classes: int, students: int) -> None:
     if isinstance(n_classes, bool) or not isinstance(n_classes, Integral) or not 1 <= n_classes <= students:
         raise ValueError(
-            f"{students} students cannot form {n_classes!r} classes. Choose a whole number from 1 to {students}."
+            f"{students} students cannot form {n_classes!r} classes. "
+            f"Choose a whole number from 1 to {students}."
         )
 
 
@@ -96,7 +97,7 @@ def _doubts(
     if zeros is None:
         yield from _subjects_not_taken(marks)
     if scaling is None:
-        yield from _unlike_scales(marks)
+        yield from unlike_scales(marks)
 
 
 def _other_columns(marks: pd.DataFrame, checked: list[Hashable]) -> Iterator[DoubtfulMarks]:
@@ -158,7 +159,7 @@ def _subjects_not_taken(marks: pd.DataFrame) -> Iterator[DoubtfulMarks]:
         # Zeros that were earned have low marks for neighbours, and belong to students weak elsewhere.
         neighbours = (earned <= max(earned.std(ddof=0), earned.median() / 3)).sum()
         weak_elsewhere = standing[zero].drop(columns=[subject]).mean().mean() < 0.35
-        if zero.sum() > (3 if weak_elsewhere else 0.5) * neighbours:
+        if zero.sum() > (3 * neighbours + len(marks) / 100 if weak_elsewhere else neighbours / 2):
             doubted.append(subject)
     if doubted:
         counts = "; ".join(
@@ -173,7 +174,7 @@ def _subjects_not_taken(marks: pd.DataFrame) -> Iterator[DoubtfulMarks]:
         )
 
 
-def _unlike_scales(marks: pd.DataFrame) -> Iterator[DoubtfulMarks]:
+def unlike_scales(marks: pd.DataFrame) -> Iterator[DoubtfulMarks]:
     marks = marks.loc[:, marks.nunique() > 1]
     stated = pd.Series([full_marks(subject) for subject in marks], index=marks.columns, dtype=float)
     top, spread = stated.fillna(marks.abs().max()), marks.std()

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Hashable
+from functools import lru_cache
 
 # "maths /150", "maths (out of 150)", "数学(满分150)", "数学(150分)"; not the year in "2025/26".
 FULL_MARKS = re.compile(
@@ -24,8 +25,9 @@ ROLES = {
     "an id": r"(\w+ )*(id|uid|no|nr|number|code)|#|n°|roll|index|rownames|serial|seat|phone|matricule|numero"
     r"|nummer|studentid|unnamed|\w*[号號]码?|\w*番号|\w*电话|номер",
     "a name": r"(first |last |full |family |given |sur)?name|nom|prenom|vorname|nombre|姓名|氏名|фио",
-    "a group": r"(class|form|section|group|set|stream|room|year|grade|term|school|house)( no| number| id| level)?"
-    r"|sex|gender|classe|klasse|clase|grupo|\w*班[级級别号]?|年级|考场号?|性别|学校|组别?|класс",
+    "a group": r"(class|form|section|group|set|stream|room|year|grade|term|school|house)"
+    r"( no| number| id| level)?|sex|gender"
+    r"|classe|klasse|clase|grupo|\w*班[级級别号]?|年级|考场号?|性别|学校|组别?|класс",
     "an age or a date": r"age|date|dob|date birth|birth ?(date|year)|年龄|\w*日期",
     "a total": r"total|sum|aggregate|somme|summe|gesamt|总分?|總分|[总合]计|合計|итого|сумма",
     "an average": r"average|avg|mean|gpa|percent(age)?|%|moyenne|durchschnitt|promedio|平均[分值]?|均分|绩点",
@@ -39,6 +41,7 @@ def full_marks(heading: Hashable) -> float | None:
     return (float(found[1] or found[2]) or None) if found else None
 
 
+@lru_cache(maxsize=4096)
 def plain(heading: Hashable) -> str:
     """The words alone, in lower case and without accents: "Élève_ID /20" becomes "eleve id"."""
     text = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", unicodedata.normalize("NFKD", str(heading))).casefold()
@@ -52,6 +55,7 @@ def names_a_subject(heading: Hashable) -> bool:
 
 def role(heading: Hashable) -> str | None:
     """One of ROLES, or None for a heading that may be a measurement's."""
+    heading = re.sub(r" \(column \d+\)$", "", str(heading))  # how read_table tells equal headings apart
     words = plain(heading)
     if words in ("student", "pupil", "candidate", "eleve", "学生"):
         return "an id"

@@ -18,13 +18,19 @@ def not_marks(numbers: pd.DataFrame) -> dict[Hashable, str]:
     """The reason against each such column, from its heading or else from its values."""
     reasons = {name: f"its heading says it is {role}" for name in numbers if (role := headings.role(name))}
     unknown = [name for name in numbers if name not in reasons and numbers[name].nunique() > 1]
-    sample = numbers.iloc[:: len(numbers) // ROWS_COMPARED + 1]
-    order = pd.DataFrame(sample.rank()).corr(min_periods=8)
+    sample = numbers.iloc[:: len(numbers) // ROWS_COMPARED + 1].copy()  # one block is far quicker to slice
 
     for name in unknown:
-        if not _is_surely_a_subject(name) and (reason := _counts_rows(numbers[name].dropna(), order[name])):
+        if not _is_surely_a_subject(name) and (reason := _counts_rows(numbers[name].dropna())):
             reasons[name] = reason
     left = [name for name in unknown if name not in reasons]
+    totals = [name for name in numbers if headings.role(name) in ("a total", "an average")]
+    # From the right: marks also run against their own ranks, and the ranks usually come second.
+    for name in left[::-1]:
+        others = [other for other in left + totals if other != name]
+        if not _is_surely_a_subject(name) and _ranks_others(sample[name], sample[others]):
+            reasons[name] = "its values look like ranks"
+            left.remove(name)
     for name in left[:]:
         if not _is_surely_a_subject(name) and _labels_groups(sample[name], sample[left].drop(columns=[name])):
             reasons[name] = "its few whole values look like class or group numbers"
@@ -41,14 +47,12 @@ def _is_surely_a_subject(name: Hashable) -> bool:
     return headings.names_a_subject(name) or headings.full_marks(name) is not None
 
 
-def _counts_rows(column: pd.Series, order: pd.Series) -> str | None:
-    """Ids and ranks. `order` holds the column's rank correlation with every column."""
+def _counts_rows(column: pd.Series) -> str | None:
+    """Ids, and ranks among the rows of this table."""
     values = column.to_numpy()
     distinct = np.unique(values)
     if len(values) < 4 or (2 * values % 1).any() or values.min() < 0:
         return None
-    if values.min() >= 1 and order.min() < -0.995 and not (np.diff(values) == 1).all():
-        return f"its values look like ranks by '{order.idxmin()}'"
     if len(distinct) >= 0.8 * len(values) and not (values % 1).any():
         consecutive = (np.diff(distinct) == 1).mean() >= (0.75 if len(values) >= 10 else 1)
         same_long_width = values.min() >= 1e5 and len(f"{values.min():.0f}") == len(f"{values.max():.0f}")
@@ -65,19 +69,26 @@ def _counts_rows(column: pd.Series, order: pd.Series) -> str | None:
     return None
 
 
+def _ranks_others(column: pd.Series, others: pd.DataFrame) -> bool:
+    """Ranks within some larger group: they fall whenever another column, or the total, rises."""
+    X = np.column_stack([column, others, others.sum(axis=1)])
+    X = X[~np.isnan(X[:, 0])]
+    if not 2 <= others.shape[1] <= WIDEST_FITTED or (X[:, 0] % 1).any() or len(np.unique(X[:, 0])) < 8:
+        return False
+    order = pd.DataFrame(X).rank().corr(min_periods=8)[0]
+    return column.min() >= 1 and order.min() < -0.995
+
+
 def _labels_groups(column: pd.Series, others: pd.DataFrame) -> bool:
     """A short run of whole numbers beside finer marks, either evenly filled or unrelated to those marks."""
-    sizes = column.value_counts()
-    if not 2 <= len(sizes) <= min(40, sizes.sum() / 2) or (sizes.index % 1 != 0).any() or others.empty:
+    levels, sizes = np.unique(column.dropna(), return_counts=True)
+    if not 2 <= len(levels) <= min(40, sizes.sum() / 2) or (levels % 1).any() or others.empty:
         return False
-    span = column.max() - column.min() + 1
-    if (
-        span > 2 * len(sizes)
-        or (column.min() < 1 and span > 2)
-        or np.ptp(others.quantile([0, 1]), axis=0).max() < 3 * span
-    ):
+    span = np.ptp(levels) + 1
+    is_a_run = span <= 2 * len(levels) and (levels[0] >= 1 or span == 2)
+    if not is_a_run or (others.max() - others.min()).max() < 3 * span:
         return False
-    if others.nunique().max() < 1.5 * len(sizes):
+    if others.nunique().max() < 1.5 * len(levels):
         return False
     return sizes.min() >= 0.6 * sizes.max() or not column.corr(others.rank(pct=True).mean(axis=1)) > 0.4
 

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import warnings
 import zipfile
 from collections.abc import Iterable, Iterator
@@ -23,6 +24,7 @@ SPREADSHEET_ENCODINGS = [
     *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"),
     *("gb18030", "big5", "cp932", "cp949", "cp1251", "cp1252"),
 ]
+HAS_CONTENT = re.compile(r"[^\W_]")  # a row of dashes is as good as empty
 SAVE_AGAIN = "Open it in a spreadsheet and save it as xlsx or as CSV UTF-8."
 
 
@@ -138,7 +140,7 @@ def _within_limits(lines: Iterable[Iterable[Cell]]) -> Rows:
     width = 1
     for number, line in enumerate(lines, start=1):
         row = [cell.strip().strip("\ufeff\u200b") if isinstance(cell, str) else cell for cell in line]
-        if any(cell != "" for cell in row):
+        if any(HAS_CONTENT.search(str(cell)) for cell in row):
             rows[number] = row
             width = max(width, len(row))
         if width > MAX_COLUMNS or max(number, len(rows) * width) > MAX_CELLS:

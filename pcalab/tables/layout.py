@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Hashable
+from itertools import islice, pairwise
 
 import numpy as np
 import pandas as pd
@@ -14,53 +15,18 @@ ABSENCE = re.compile(
     r"|abs(ente?)?|n ?a|nan|null|none|ill|sick|exempt|excused|missing|缺考?|作弊|免考|请假|病假"
 )
 SUMMARY = re.compile(
-    r"(.* )?(averages?|avg|totals?|median|moyenne|durchschnitt|mittelwert)( .*)?|(class )?(mean|sum|summe|count)"
-    r"|(max|min)imum( \w+)?|(max|full|highest|lowest|top) (marks?|scores?|points)|highest|lowest|out of|weights?"
-    r"|points possible|sd|std|st(d|andard)? ?dev\w*|pass rate|.*(平均|均分|合计|总计|小计|最[高低]分|满分|标准差|及格率|优秀率).*|总分"
+    r"(.* )?(averages?|avg|totals?|median|moyenne|durchschnitt|mittelwert)( .*)?"
+    r"|(class )?(mean|sum|summe|count)|(max|min)imum( \w+)?|highest|lowest|out of|weights?|points possible"
+    r"|(max|full|highest|lowest|top) (marks?|scores?|points)|sd|std|st(d|andard)? ?dev\w*|pass rate"
+    r"|.*(平均|均分|合计|总计|小计|最[高低]分|满分|标准差|及格率|优秀率).*|总分"
 )
 
 
 def split_headings(rows: Rows, values: dict[Cell, float]) -> tuple[list[str], Rows, dict[int, str]]:
     """A heading for each column, the rows below the headings, and the reason against each row above."""
-    top = dict(list(rows.items())[:60])
-    counts = {number: sum(cell in values for cell in row) for number, row in top.items()}
-    usual = np.median([count for count in counts.values() if count] or [np.inf])
-    filled = [number for number in top if counts[number] > usual / 2]
-    if len(filled) < 2:
-        raise NoTable(
-            "No table of numbers was found. It needs a row for each sample, and at least two of them."
-        )
-    numeric = {
-        place for number in filled[len(filled) // 2 :] for place, c in enumerate(top[number]) if c in values
-    }
-
-    def words(number: int) -> list[Cell]:
-        cells = [cell for place, cell in enumerate(top[number]) if place in numeric]
-        return [cell for cell in cells if cell not in values and not ABSENCE.fullmatch(plain(cell))]
-
-    def likelihood(number: int) -> tuple[int, bool, int]:
-        known = sum(bool(role(cell) or names_a_subject(cell)) for cell in top[number])
-        is_form = any(str(cell).endswith((":", "：")) for cell in top[number])
-        return -is_form, len(words(number)) > len(numeric) / 2, known + len(set(words(number)))
-
-    start = next(
-        (a for a, b in zip(filled, filled[1:], strict=False) if b <= a + 2 and not words(a)), filled[0]
-    )
-    above = [number for number in top if number < start and sum(cell != "" for cell in top[number]) > 1]
-    chosen = [max(above, key=likelihood)] if any(map(words, above)) else []
-    if (not chosen or likelihood(chosen[0])[:2] < (0, True)) and _numbers_as_headings(top[start], values):
-        chosen = [start]
-    if chosen:
-        first = chosen[0]
-        if (
-            first - 1 in above
-            and _is_lower_tier(top[first], top[first - 1])
-            and likelihood(first - 1)[0] == 0
-        ):
-            chosen = [first - 1, first]
-        elif first + 1 in above and words(first + 1) and _is_lower_tier(top[first + 1], top[first]):
-            chosen = [first, first + 1]
-
+    top = dict(islice(rows.items(), 60))
+    start, numeric = find_numbers(top, values)
+    chosen = _heading_rows(top, start, numeric, values)
     body = {number: row for number, row in rows.items() if number > (chosen[-1] if chosen else 0)}
     width = max(len(rows[number]) for number in chosen or [start])
     for number, row in body.items():
@@ -71,6 +37,50 @@ def split_headings(rows: Rows, values: dict[Cell, float]) -> tuple[list[str], Ro
             )
     titles = {number: "it stands above the headings" for number in top if number not in (*body, *chosen)}
     return _join_tiers([rows[number] for number in chosen], width), body, titles
+
+
+def find_numbers(top: Rows, values: dict[Cell, float]) -> tuple[int, set[int]]:
+    """The row at which the numbers begin, and the columns that hold them."""
+    counts = {number: sum(cell in values for cell in row) for number, row in top.items()}
+    usual = np.median([count for count in counts.values() if count] or [np.inf])
+    filled = [number for number in top if counts[number] > usual / 2]
+    if len(filled) < 2:
+        raise NoTable("No table of numbers was found. It needs a row for each sample, and at least two.")
+    lower_half = [top[number] for number in filled[len(filled) // 2 :]]
+    numeric = {place for row in lower_half for place, cell in enumerate(row) if cell in values}
+    # A line such as "Year, 2026" may stand above the headings, so look for two rows of numbers together.
+    places = {number: place for place, number in enumerate(top)}
+    together = (a for a, b in pairwise(filled) if places[b] == places[a] + 1)
+    return next((a for a in together if not _words(top[a], numeric, values)), filled[0]), numeric
+
+
+def _words(row: list[Cell], numeric: set[int], values: dict[Cell, float]) -> list[Cell]:
+    """What the row has in the columns of numbers, apart from numbers and the usual words for absence."""
+    cells = [cell for place, cell in enumerate(row) if place in numeric and cell not in values]
+    return [cell for cell in cells if not ABSENCE.fullmatch(plain(cell))]
+
+
+def _heading_rows(top: Rows, start: int, numeric: set[int], values: dict[Cell, float]) -> list[int]:
+    words = {n: _words(top[n], numeric, values) for n in top if n < start}
+    above = [n for n in words if words[n] and sum(cell != "" for cell in top[n]) > 1]
+
+    def is_form(number: int) -> bool:
+        return any(str(cell).endswith((":", "：")) for cell in top[number])
+
+    def merit(number: int) -> tuple[bool, int]:
+        known = sum(bool(role(cell) or names_a_subject(cell)) for cell in top[number])
+        return not is_form(number), 2 * known + len(set(words[number]))
+
+    best = max(above, key=merit, default=None)
+    if (best is None or len(words[best]) <= len(numeric) / 2) and _numbers_as_headings(top[start], values):
+        return [start]
+    if best is None:
+        return []
+    if best + 1 in above and _is_lower_tier(top[best + 1], top[best]):
+        return [best, best + 1]
+    if best - 1 in above and not is_form(best - 1) and _is_lower_tier(top[best], top[best - 1]):
+        return [best - 1, best]
+    return [best]
 
 
 def _numbers_as_headings(row: list[Cell], values: dict[Cell, float]) -> bool:
@@ -85,10 +95,12 @@ def _numbers_as_headings(row: list[Cell], values: dict[Cell, float]) -> bool:
 
 def _is_lower_tier(lower: list[Cell], upper: list[Cell]) -> bool:
     """Merged cells leave gaps or repeats in one of the two rows of a heading."""
-    if lower[0] == upper[0] or (lower[0] == "" and "" in upper[1:]):
-        return True
+    pairs = list(zip(upper, lower, strict=False))
+    spans_down = any(high != "" and low in ("", high) for high, low in pairs[:1]) or any(
+        low in ("", high) and role(high) in ("an id", "a name") for high, low in pairs
+    )
     repeats = any(count > 1 for cell, count in Counter(lower).items() if cell != "")
-    return (lower[0] == "" and "" not in upper) or (upper[0] == "" and repeats)
+    return spans_down or (upper[0] == "" and repeats and "" in upper[1:]) or upper[0] == lower[0] == ""
 
 
 def _join_tiers(tiers: list[list[Cell]], width: int) -> list[str]:
@@ -97,7 +109,7 @@ def _join_tiers(tiers: list[list[Cell]], width: int) -> list[str]:
     for place in range(width):
         if place and not upper[place] and lower[place] and lower[place - 1]:
             upper[place] = upper[place - 1]
-        # "Maths" under "Marks" or "Rank" under "Maths" needs both words; "Total" under "Results" is a total.
+        # "Rank" under "Maths" needs both words, but "Total" under "Results" is just a total.
         parts = dict.fromkeys([upper[place], lower[place]])
         if role(lower[place]) and not (names_a_subject(upper[place]) or role(upper[place])):
             parts = {lower[place]: None}
@@ -115,9 +127,11 @@ def as_text(cell: Cell) -> str:
 def rows_that_are_not_samples(
     cells: pd.DataFrame, numbers: pd.DataFrame, ids: pd.Series
 ) -> dict[Hashable, str]:
-    """Repeated headings, notes and summaries. `numbers` holds the measurements, and `ids` may be all blank."""
+    """Repeated headings, stray words and summaries. `numbers` holds the measurements, and `ids` may be all blank."""
     labels = cells.drop(columns=numbers.columns)
-    numbered = ids.str.contains(r"\d") & ~ids.str.contains(" ")
+    numbered = ids.str.fullmatch(r"\d+")
+    if numbered.mean() < 0.9:
+        numbered = ids.str.fullmatch(r"[!-~]*\d[!-~]*")
     has_id = numbered if numbered.mean() > 0.5 else pd.Series(False, ids.index)
     lacks_id = ~has_id if has_id.any() else (ids == "") & (ids != "").any()
     reasons: dict[Hashable, str] = {}
@@ -137,6 +151,11 @@ def rows_that_are_not_samples(
             reasons |= {number: f"'{label}' is a summary" for number, label in summaries.items()}
         else:
             reasons |= {n: f"'{label}' is a summary" for n, label in summaries.items() if ids[n] == ""}
+
+    if ids.name is not None:
+        names = labels[[name for name in labels if role(name) == "a name"]]
+        nobody = (ids == "") & (names == "").all(axis=1) & numbers.isna().all(axis=1)
+        reasons = dict.fromkeys(ids.index[nobody], "it has no id, name or measurement") | reasons
 
     samples = numbers.drop(list(reasons))
     # Max and Min are also people's names, so only their values can tell.

@@ -111,7 +111,7 @@ def _choose_sheet(content: bytes, sheet: str | None) -> files.Rows:
     for name, rows in sheets.items():
         top = dict(list(rows.items())[:100])
         with suppress(layout.NoTable):
-            layout.split_headings(top, spelling.values_of_cells(top, ",", "."))
+            layout.find_numbers(top, spelling.values_of_cells(top, ",", "."))
             with_tables.append(name)
     if len(with_tables) > 1:
         raise SeveralSheets(with_tables)
@@ -148,17 +148,17 @@ def _ids(cells: pd.DataFrame, reasons: dict[Hashable, str]) -> pd.Series:
     for name in cells:
         kind = next((place for place, words in enumerate(kinds) if words in reasons.get(name, "")), None)
         distinct = cells[name].nunique() / len(cells)
-        if kind is not None and distinct > 0.6 and (kind < 4 or name == cells.columns[0]):
+        if kind is not None and (distinct > 0.6 or kind == 0) and (kind < 4 or name == cells.columns[0]):
             counts_rows = list(cells[name].iloc[:3]) in (["1", "2", "3"], ["0", "1", "2"])
-            merits[name] = (kind > 1, kind if kind > 1 else counts_rows, kind)
+            merits[name] = (distinct <= 0.6, kind > 1, kind if kind > 1 else counts_rows, kind)
     return cells[min(merits, key=merits.__getitem__)] if merits else pd.Series("", cells.index, dtype=object)
 
 
 def _as_index(ids: pd.Series) -> pd.Index:
     if ids.name is None:
         return pd.Index(ids.index, name="row in the file")
-    if ids.str.fullmatch(r"0|[1-9][0-9]{0,14}").all():
-        return pd.Index(ids.astype("int64"))
+    if ids.str.fullmatch(r"(0|[1-9][0-9]{0,14})(\.0)?").all():
+        return pd.Index(ids.astype(float).astype("int64"))
     return pd.Index([label or f"(row {number})" for number, label in ids.items()], name=ids.name)
 
 
@@ -172,7 +172,7 @@ def _named(columns: Collection[str], numbers: pd.DataFrame) -> list[str]:
 
 def _refuse_other_forms(cells: pd.DataFrame, reasons: dict[Hashable, str]) -> None:
     """Tables in which a row is not one sample."""
-    wanted = "with one row for each student and one column for each subject"
+    wanted = "so that each student has one row and each subject one column"
     repeated = [name for name in cells if " (column " in name]
     if any(headings.role(name.split(" (column ")[0]) in ("an id", "a name") for name in repeated) and (
         len(repeated) >= (cells.shape[1] - 1) // 2
@@ -184,7 +184,7 @@ def _refuse_other_forms(cells: pd.DataFrame, reasons: dict[Hashable, str]) -> No
 
     first = cells.columns[0]
     if first in reasons and cells[first].is_unique and len(cells) < cells.shape[1] and lists_subjects(first):
-        raise ValueError(f"The subjects run down the side. Transpose the table, to give one {wanted}.")
+        raise ValueError(f"The subjects run down the side. Transpose the table, {wanted}.")
     labels = [name for name in reasons if 1 < cells[name].nunique() <= 0.75 * len(cells)][:12]
     for course, student in permutations(labels, 2):
         is_course = headings.plain(course) in ("course", "subject", "科目", "课程") or lists_subjects(course)
@@ -195,7 +195,7 @@ def _refuse_other_forms(cells: pd.DataFrame, reasons: dict[Hashable, str]) -> No
         ):
             raise ValueError(
                 f"The table is in long form, with one row for each '{student}' and '{course}'. "
-                f"Turn it into one {wanted}: a pivot table does that, or pandas' pivot."
+                f"Pivot it, in a spreadsheet or with pandas, {wanted}."
             )
 
 

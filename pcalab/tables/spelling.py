@@ -45,7 +45,8 @@ def values_of_cells(rows: Rows, separator: str, decimal: str | None) -> dict[Cel
         for number, row in rows.items():
             for cell in unclear.intersection(row):
                 raise UnclearDecimal(
-                    f"Row {number} holds {cell}, which may mean {found[cell]['.']:g} or {found[cell][',']:g}. "
+                    f"Row {number} holds {cell}, which may mean "
+                    f"{found[cell]['.']:g} or {found[cell][',']:g}. "
                     "Say which is the decimal mark: decimal='.' or decimal=','."
                 )
     values = {cell: read.get(decimal or ".", next(iter(read.values()))) for cell, read in found.items()}
