@@ -7,12 +7,7 @@ window.MathJax = {
   startup: { typeset: false },
 };
 
-async function typeset(element) {
-  await MathJax.startup.promise;
-  MathJax.typeset([element]);
-}
-
-// Draws the stage kept in `figure`, with a stand-in for its widget model.
+// Draws the stage kept in `figure`, with a stand-in for its widget model, and gives its scene.
 // `ask(request)` promises the kernel's reply; a recorded stage never calls it.
 async function mountStage(figure, ask) {
   const state = JSON.parse(figure.querySelector("script").textContent);
@@ -30,4 +25,5 @@ async function mountStage(figure, ask) {
     },
   };
   view.default.render({ model, el: figure });
+  return JSON.parse(state.scene);
 }

@@ -1,0 +1,34 @@
+// Starts a page of the site: its mathematics, its stages and its table of contents.
+
+const STILL = 'A still picture here: Python draws each move of this one. In <a href="index.html#notebooks">the notebook</a> you can move it.';
+
+async function mountOnPage(figure) {
+  if (!(await mountStage(figure)).live) return;
+  figure.querySelectorAll(".pcalab-control, .pcalab-grip").forEach((part) => part.remove());
+  figure.querySelector(".pcalab-stage").role = "img";
+  figure.append(Object.assign(document.createElement("figcaption"), { className: "aside", innerHTML: STILL }));
+}
+
+function foldContents(contents) {
+  const wide = matchMedia("(min-width: 1200px)");
+  const settle = () => (contents.open = wide.matches);
+  wide.onchange = contents.querySelector("nav").onclick = settle;
+  settle();
+}
+
+async function start() {
+  document.querySelectorAll("#contents").forEach(foldContents);
+  // A narrow screen shrinks a wide picture, and a tap shows it at full size.
+  for (const figure of document.querySelectorAll(".picture")) figure.onclick = () => figure.classList.toggle("large");
+  await Promise.all([...document.querySelectorAll(".stage")].map(mountOnPage));
+  await MathJax.startup.promise;
+  // A cell at a time, so that the top of a long page can be read and dragged at once.
+  for (const part of document.querySelectorAll(".cell, nav")) {
+    if (!/[$\\]/.test(part.textContent)) continue;
+    MathJax.typeset([part]);
+    await new Promise((resume) => setTimeout(resume));
+  }
+  document.body.dataset.ready = "";
+}
+
+start();
