@@ -6,6 +6,7 @@ channels:
 dependencies:
   - python=3.12
   - anywidget>=0.9.18
+  - beautifulsoup4>=4.12
   - chardet>=7
   - defusedxml>=0.7
   - ipywidgets>=8.1
@@ -19,11 +20,12 @@ dependencies:
   - numpy>=2
   - openpyxl>=3.1
   - pandas>=2.2
+  - pygments>=2.17
   - scikit-image>=0.25
   - scikit-learn>=1.6
   - scipy>=1.14
   - sympy>=1.13
+  - tornado>=6.4
   - pip
   - pip:
-      - jupyterlab-slideshow>=0.3
       - -e ..

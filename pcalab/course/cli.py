@@ -39,7 +39,7 @@ def run(options: argparse.Namespace) -> None:
         case "site":
             from pcalab.course.site import write_site
 
-            write_site(options.folder, options.force)
+            write_site(options.folder, options.force, options.notebooks)
         case "refresh":
             from pcalab.course.refresh import refresh
 
@@ -63,7 +63,7 @@ def build_parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(dest="command", title="commands", metavar="[COMMAND]")
 
     present = commands.add_parser("present", parents=[serving], help="show a lesson as slides, widgets live")
-    present.add_argument("lesson", metavar="LESSON", help="the lesson's number, such as 01")
+    present.add_argument("lesson", metavar="LESSON", help="a number, such as 01, or a notebook's path")
 
     worksheet = commands.add_parser("worksheet", help="write a homework with fresh numbers, and its key")
     worksheet.add_argument("--seed", type=int, required=True, metavar="N", help="same seed, same sheet")
@@ -72,6 +72,7 @@ def build_parser() -> argparse.ArgumentParser:
 
     site = commands.add_parser("site", help="write the course as static pages")
     site.add_argument("folder", type=path, metavar="DIR", help="the folder to write to")
+    site.add_argument("notebooks", type=path, nargs="*", metavar="NOTEBOOK", help="default: every lesson")
     site.add_argument("--force", action="store_true", help="replace earlier pages")
 
     refresh = commands.add_parser("refresh", help="for maintainers: run lessons again and save their outputs")
