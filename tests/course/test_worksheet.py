@@ -9,6 +9,7 @@ import sysconfig
 
 import nbformat
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.decomposition import PCA, KernelPCA
 
@@ -220,11 +221,11 @@ def test_a_seed_keeps_its_sheet_and_nothing_is_overwritten_unasked(tmp_path, cap
 
 
 def test_nbgrader_marks_the_homework(tmp_path, monkeypatch):
-    api = pytest.importorskip("nbgrader.api", reason="needs the grading extra")
+    pytest.importorskip("nbgrader", reason="needs the grading extra")
     monkeypatch.setenv("PATH", sysconfig.get_path("scripts"), prepend=os.pathsep)  # nbgrader runs `alembic`
 
     def nbgrader(*arguments):
-        command = [sys.executable, "-m", "nbgrader", *arguments, "pca"]
+        command = [sys.executable, "-m", "nbgrader", *arguments]
         done = subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8", errors="replace")
         assert done.returncode == 0, done.stderr
 
@@ -233,7 +234,7 @@ def test_nbgrader_marks_the_homework(tmp_path, monkeypatch):
         return tmp_path / folder / "pca" / "homework.ipynb"
 
     def filled_in(answers):
-        """The sheet as a student hands it in, with every function's result turned round too."""
+        """The sheet as a student hands it in, with the functions' axes and scores turned round."""
         notebook = nbformat.read(tmp_path / "homework.ipynb", 4)
         for cell, solution in zip(notebook.cells, key.cells, strict=True):
             if cell.id in ("answer-5a", "answer-5c"):
@@ -247,7 +248,7 @@ def test_nbgrader_marks_the_homework(tmp_path, monkeypatch):
 
     assert main(["worksheet", "--seed", "31337", "--out", str(tmp_path)]) == 0
     key = nbformat.read(shutil.copy(tmp_path / "homework_key.ipynb", place("source")), 4)
-    nbgrader("generate_assignment")
+    nbgrader("generate_assignment", "pca")
     release = (tmp_path / "release" / "pca" / "homework.ipynb").read_text(encoding="utf-8")
     assert not re.search("31337|SOLUTION|HIDDEN|assert|\\beigh\\b|pmatrix", release)
 
@@ -257,8 +258,8 @@ def test_nbgrader_marks_the_homework(tmp_path, monkeypatch):
     nbformat.write(filled_in(right | {name: -right[name] for name in SIGNED}), place("submitted/opposite"))
     slips = {"variances": right["variances"] * 5 / 4, "numbers_stored": None}
     nbformat.write(filled_in(right | slips), place("submitted/slips"))
-    nbgrader("autograde")
+    nbgrader("autograde", "pca")
+    nbgrader("export")
 
-    with api.Gradebook(f"sqlite:///{tmp_path / 'gradebook.db'}") as gradebook:
-        marks = {entry.student.id: entry.score for entry in gradebook.assignment_submissions("pca")}
+    marks = pd.read_csv(tmp_path / "grades.csv", index_col="student_id")["score"].to_dict()
     assert marks == {"key": FULL_MARKS, "blank": 0, "opposite": FULL_MARKS, "slips": FULL_MARKS - 3}

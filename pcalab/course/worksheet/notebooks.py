@@ -50,6 +50,7 @@ def key_notebook(seed: int) -> NotebookNode:
 
     fields = CELL_START.split(text)[1:]
     cells = [make_cell(*fields[start : start + 4]) for start in range(0, len(fields), 4)]
+    next(cell for cell in cells if cell.id == "given-tools").metadata.jupyter = {"source_hidden": True}
     kernelspec = {"name": "python3", "display_name": "Python 3", "language": "python"}
     return nbformat.v4.new_notebook(cells=cells, metadata={"kernelspec": kernelspec})
 
@@ -91,7 +92,7 @@ def factor(value: float) -> str:
 
 
 def row(values: ArrayLike, decimals: int = 3) -> str:
-    return "(" + r",\ ".join(number(value, decimals) for value in np.ravel(values)) + ")"
+    return "(" + ", ".join(number(value, decimals) for value in np.ravel(values)) + ")"
 
 
 def matrix(values: ArrayLike, decimals: int = 3) -> str:
