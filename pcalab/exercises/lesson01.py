@@ -13,11 +13,12 @@ _TABLES = [
 _UNIT_AXES = [np.array([0.8, 0.6]), np.array([-5.0, 12.0]) / 13, np.array([2.0, 1.0, 2.0]) / 3]
 
 
-_student, _w = np.array([10.0, 20.0]), np.array([0.8, 0.6])
-_score = _student @ _w
+def _score_and_loss(x: list[float], w: list[float]) -> list[float]:
+    return [np.dot(x, w), np.dot(x, x) - np.dot(x, w) ** 2]
+
 
 on_paper = NumberExercise(
-    solution=[_score, _student @ _student - _score**2],
+    solution=_score_and_loss([10, 20], [0.8, 0.6]),
     why="The score is $0.8 \\times 10 + 0.6 \\times 20 = 20$. The squared distance from the mean is "
     "$10^2 + 20^2 = 500$, and the score takes $20^2 = 400$ of it, which leaves $100$.",
     hints=[
@@ -33,9 +34,13 @@ on_paper = NumberExercise(
         ),
         Mistake([20, 480], "The score is right. Pythagoras takes away its *square*: 400, not 20."),
         Mistake(
-            [141, 2269], "You used the raw marks. The line goes through the mean, so take that away first."
+            _score_and_loss([90, 115], [0.8, 0.6]),
+            "You used the raw marks. The line goes through the mean, so take that away first.",
         ),
-        Mistake([22, 16], "The weights have changed places: 0.8 belongs to maths and 0.6 to English."),
+        Mistake(
+            _score_and_loss([10, 20], [0.6, 0.8]),
+            "The weights have changed places: 0.8 belongs to maths and 0.6 to English.",
+        ),
     ],
 )
 
@@ -58,7 +63,7 @@ shadows = CodeExercise(
     mistakes=[
         Mistake(
             lambda X, w: np.outer(X @ w, w),
-            "Your line goes through the origin. Take the mean away before you project, and add it back after.",
+            "Your line goes through the origin. Take the mean away first, and add it back at the end.",
         ),
         Mistake(
             lambda X, w: np.outer((X - X.mean(axis=0)) @ w, w),
@@ -124,7 +129,7 @@ too_good = CodeExercise(
     mistakes=[
         Mistake(
             lambda X, w: _spread(X, w / w.sum()),
-            "Your weights add up to 1, as in an average. For a direction it is their *squares* that add up to 1.",
+            "Your weights add up to 1, as in an average. For a direction, their *squares* add up to 1.",
         ),
         Mistake(
             lambda X, w: _spread(X, w / (w @ w)),
@@ -132,7 +137,7 @@ too_good = CodeExercise(
         ),
         Mistake(
             lambda X, w: _spread(X, w) / np.linalg.norm(w),
-            "The variance grows with the *square* of the weights' length, and you took out the length only once.",
+            "The variance grows with the *square* of the weights' length. You took the length out once.",
         ),
         Mistake(
             lambda X, w: variance_of_scores(X, w) * len(X) / (len(X) - 1),

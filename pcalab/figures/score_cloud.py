@@ -117,7 +117,7 @@ def turn_the_line(marks: pd.DataFrame, start: float = 70) -> Stage:
     Xc = centre(X)
     best, total = best_angle(Xc), float(X.var(axis=0).sum())
     angles = with_exactly(DEGREES, best)
-    alt = "A line turns through the cloud of students. The variance peaks at the angle where the error is least."
+    alt = "A line turns through the cloud of students. The variance peaks where the error is least."
     figure, (ax, curves) = canvas(alt, columns=2, size=(7.2, 3.6))
 
     reach = frame_marks(ax, marks)

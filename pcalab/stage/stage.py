@@ -6,6 +6,7 @@ from bisect import bisect
 from collections.abc import Callable, Iterable, Mapping
 from itertools import product
 from typing import Any
+from weakref import WeakSet
 
 import matplotlib
 from matplotlib.artist import Artist
@@ -52,6 +53,7 @@ class Stage:
         if not self.live and math.prod(self._counts) > MOST_FRAMES:
             raise ValueError(f"That is over {MOST_FRAMES} frames to record. Use fewer values, or live=True.")
 
+        self._moving: WeakSet[Artist] = WeakSet()
         figure.set_dpi(DPI)
         self.move(self.start)
         self._still = pixels(figure)
@@ -66,10 +68,12 @@ class Stage:
             artists = self.update(**values)
             if artists is None:
                 raise ValueError("update returned nothing. Return the list of the artists that it changes.")
-            return sorted(artists, key=Artist.get_zorder)
+            artists = sorted(artists, key=Artist.get_zorder)
         except Exception as error:
             error.add_note(f"The stage was updating to {values}")
             raise
+        self._moving.update(artists)
+        return artists
 
     def frame(self, state: State) -> list[list[str]]:
         """For each panel, the SVG of each of its moving artists."""
@@ -80,8 +84,9 @@ class Stage:
         return panels
 
     def backdrop(self, state: State) -> Image.Image:
-        """The picture without its moving artists."""
-        shown = [artist for artist in self.move(state) if artist.get_visible()]
+        """The picture without the artists that `update` has ever returned."""
+        self.move(state)
+        shown = [artist for artist in self._moving if artist.get_visible()]
         for artist in shown:
             artist.set_visible(False)
         image = pixels(self.figure)

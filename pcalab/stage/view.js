@@ -175,6 +175,7 @@ function render({ model, el }) {
   const scene = JSON.parse(model.get("scene"));
   const root = add(el, "div", "pcalab-stage", { role: "group", ariaLabel: scene.alt });
   root.style.setProperty("--width", scene.zoom * scene.panels.reduce((sum, { width }) => sum + width, 0));
+  root.dataset.kind = scene.live ? "live" : "recorded";
   const picture = add(root, "div", "pcalab-picture");
   const panels = scene.panels.map((panel) => addPanel(picture, panel, scene));
   const draw = (frame) => panels.forEach((panel, i) => panel.draw(frame[i]));

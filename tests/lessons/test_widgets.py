@@ -7,21 +7,31 @@ import pytest
 from matplotlib.text import Text
 
 from pcalab.stage import Points, Stage
+from pcalab.stage.picture import Picture
 from tests.lessons.course import cells, every_lesson
 
 
-def stages_of(path, monkeypatch):
-    stages, build = [], Stage.__init__
+def collect(kind, monkeypatch):
+    made, build = [], kind.__init__
 
-    def collect(stage, *arguments, **keywords):
-        build(stage, *arguments, **keywords)
-        stages.append(stage)
+    def build_and_note(instance, *arguments, **keywords):
+        build(instance, *arguments, **keywords)
+        made.append(instance)
 
-    monkeypatch.setattr(Stage, "__init__", collect)
+    monkeypatch.setattr(kind, "__init__", build_and_note)
+    return made
+
+
+def run(path):
     namespace = {}
     for cell in cells(path, "code"):
         exec(compile(cell.source, path.name, "exec"), namespace)
-    return stages
+
+
+def assert_nothing_is_cut_off(picture):
+    picture.draw_without_rendering()
+    drawn, page = picture.get_tightbbox(), picture.bbox_inches.padded(0.02)
+    assert page.contains(*drawn.p0) and page.contains(*drawn.p1), f"cut off: {picture.get_label()}"
 
 
 def states_of(control):
@@ -48,9 +58,12 @@ def assert_text_is_on_the_page(stage, state):
 
 @every_lesson
 @pytest.mark.filterwarnings("error::RuntimeWarning", "error::UserWarning")
-def test_every_control_works_over_its_range(path, monkeypatch, tmp_path):
+def test_every_picture_fits_and_every_control_works_over_its_range(path, monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
-    stages = stages_of(path, monkeypatch)
+    stages, pictures = collect(Stage, monkeypatch), collect(Picture, monkeypatch)
+    run(path)
+    for picture in pictures:
+        assert_nothing_is_cut_off(picture)
     assert stages or path.name.startswith("11")  # lesson 11's form is tested in the browser
     for stage in stages:
         opening = stage.frame(stage.start)

@@ -1,0 +1,28 @@
+"""The exercise of lesson 00, which shows how exercises work."""
+
+import numpy as np
+
+from pcalab.arrays import Array
+from pcalab.exercises.checker import CodeExercise, Mistake
+
+
+def mean_of_each_feature(X: Array) -> Array:
+    return X.mean(axis=0)
+
+
+means = CodeExercise(
+    solution=mean_of_each_feature,
+    cases=[(np.array([[1.0, 10.0], [2.0, 20.0], [6.0, 60.0]]),), (np.arange(12.0).reshape(4, 3) ** 2,)],
+    why="`axis=0` runs down the rows, so one number is left for each column. That is the mean sample, $\\bar x$.",
+    hints=["A feature is a column. You want one mean for each column.", "`X.mean` takes an `axis`, 0 or 1."],
+    mistakes=[
+        Mistake(lambda X: X.mean(), "That is one mean for the whole table. Each column needs its own."),
+        Mistake(
+            lambda X: X.mean(axis=1),
+            "That is the mean of each *row*, or sample. Features are columns: average down them instead.",
+        ),
+        Mistake(
+            lambda X: X.sum(axis=0), "Those are the columns' sums. A mean also divides by the row count."
+        ),
+    ],
+)

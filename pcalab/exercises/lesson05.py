@@ -1,0 +1,129 @@
+"""Exercises of lesson 05, the class assignment."""
+
+import numpy as np
+
+from pcalab.arrays import Array
+from pcalab.exercises.checker import ChoiceExercise, CodeExercise, Mistake, NumberExercise
+from pcalab.exercises.compare import up_to_sign
+
+_NEWCOMER, _MEAN, _AXIS = np.array([100, 70]), np.array([80.65, 94.75]), np.array([0.94, 0.34])
+
+newcomer = NumberExercise(
+    solution=(_NEWCOMER - _MEAN) @ _AXIS,
+    tolerance=0.06,
+    why="$0.94 \\times 19.35 + 0.34 \\times (-24.75) \\approx 9.8$. That lies between student 16 (19.29) and "
+    "student 19 (3.91), and nearer to student 19, in class 3. The mean and the axis stay as they were.",
+    hints=["Repeat steps 1 and 5, with the old mean.", "The centred marks are $(19.35, -24.75)$."],
+    mistakes=[
+        Mistake(_NEWCOMER @ _AXIS, "You projected the raw marks. The others were centred first."),
+        Mistake(
+            (_MEAN - _NEWCOMER) @ _AXIS, "The sign is wrong. Take the mean from the marks, not the reverse."
+        ),
+        Mistake((_NEWCOMER - _MEAN) @ _AXIS[::-1], "The weights have changed places: 0.94 belongs to maths."),
+        Mistake((_NEWCOMER - _MEAN) @ [-0.34, 0.94], "That is the score on the *second* axis."),
+        Mistake(np.abs(_NEWCOMER - _MEAN) @ _AXIS, "English is *below* its mean, so its term is negative."),
+    ],
+)
+
+misprint = ChoiceExercise(
+    solution="c",
+    why="The trace of a matrix is the sum of its eigenvalues: both are the total variance. But "
+    "1437.17 + 359.76 = 1796.93, whereas 1437.17 + 316.45 = 1753.62. It is a check worth making every time.",
+    hints=[
+        "Turning the axes keeps the total variance. Where do you find it in $Q$? And among the eigenvalues?"
+    ],
+    wrong={
+        "a": "A covariance may exceed the smaller variance. Its square need only stay within the *product* "
+        "of the two variances, and here it does.",
+        "b": "The diagonal holds the variances of the subjects, which need not be equal.",
+        "d": "The eigenvalues are on the diagonal only in the turned frame, where the other entries are zero.",
+    },
+)
+
+_TABLES = [
+    np.array([[1.0, 2.0], [3.0, 7.0], [8.0, 4.0], [6.0, 9.0]]),
+    np.random.default_rng(5).normal(size=(9, 3)) @ [[3, 2, 1], [0, 2, 1], [0, 0, 1]] + [60, 90, 70],
+]
+
+
+def first_scores(X: Array) -> Array:
+    Xc = X - X.mean(axis=0)
+    values, vectors = np.linalg.eigh(Xc.T @ Xc / len(X))
+    return Xc @ vectors[:, np.argmax(values)]
+
+
+def _eigenvectors(X: Array) -> Array:
+    return np.linalg.eigh(X.T @ X)[1]
+
+
+def _centred(X: Array) -> Array:
+    return X - X.mean(axis=0)
+
+
+recipe = CodeExercise(
+    solution=first_scores,
+    cases=[(X,) for X in _TABLES],
+    same=up_to_sign,
+    why="Centre, covariance, eigenvectors, choose, project: that is all of PCA. Either sign is right here.",
+    hints=[
+        "Follow the flow chart, one line for each step. The covariance is `Xc.T @ Xc / len(X)`.",
+        "`values, vectors = np.linalg.eigh(Q)` puts the *smallest* eigenvalue first, and eigenvectors in *columns*.",
+    ],
+    mistakes=[
+        Mistake(lambda X: X @ _eigenvectors(X)[:, -1], "You never centred, so the axis points at the mean."),
+        Mistake(
+            lambda X: X @ _eigenvectors(_centred(X))[:, -1],
+            "The axis is right, but you projected the raw marks. Project the centred ones.",
+        ),
+        Mistake(
+            lambda X: _centred(X) @ _eigenvectors(_centred(X))[:, 0],
+            "That is the axis of *least* variance. `eigh` puts the smallest eigenvalue first.",
+        ),
+        Mistake(
+            lambda X: _centred(X) @ _eigenvectors(_centred(X))[-1],
+            "You took a *row* of the eigenvector matrix. The eigenvectors are its columns.",
+        ),
+        Mistake(
+            lambda X: _eigenvectors(_centred(X))[:, -1],
+            "That is the axis, with one weight for each subject. Project the students onto it.",
+        ),
+    ],
+)
+
+
+def strongest_first(Xc: Array, w: Array) -> Array:
+    if w.sum() < 0:
+        w = -w
+    return np.argsort(-(Xc @ w))
+
+
+_AXES = [np.array([0.8, 0.6]), np.array([-0.8, -0.6]), np.array([-2.0, -2.0, -1.0]) / 3]
+
+upside_down = CodeExercise(
+    solution=strongest_first,
+    cases=[(_centred(X), w) for X, w in zip([_TABLES[0], *_TABLES], _AXES, strict=True)],
+    why="If $w$ is an eigenvector then so is $-w$, and a library may return either. The mathematics gives a "
+    "line. *You* must say which end of it is good: the one where higher marks raise the score.",
+    hints=[
+        "Print `w`. With these weights, what does a higher mark do to the score?",
+        "Turn `w` round when it points the wrong way, and only then.",
+    ],
+    planted=Mistake(
+        lambda Xc, w: np.argsort(-(Xc @ w)),
+        "With some axes that `eigh` returns, the weakest student comes first.",
+    ),
+    mistakes=[
+        Mistake(
+            lambda Xc, w: np.argsort(Xc @ w),
+            "That mends this axis and breaks its opposite. Another computer may return either, so test the sign.",
+        ),
+        Mistake(
+            lambda Xc, w: np.argsort(-np.abs(Xc @ w)),
+            "The size of a score is its distance from the mean, so the weakest now rank beside the strongest.",
+        ),
+        Mistake(
+            lambda Xc, w: strongest_first(Xc, w)[::-1],
+            "Now both signs agree, but the weakest comes first. `argsort` puts the smallest first.",
+        ),
+    ],
+)
