@@ -1,5 +1,6 @@
 """Cut a lesson that has been run into slides, by its cells' slide types."""
 
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from pcalab.course.web.cells import Widgets, render_cell
 
 OPENING = ("slide", "subslide")
 LEFT_OUT = ("notes", "skip")
+HIDE_CODE = "hide-input"
 
 
 @dataclass
@@ -28,11 +30,11 @@ def cut(notebook: NotebookNode, widgets: Widgets, folder: Path) -> list[Slide]:
     for number, (cell, kind) in enumerate(zip(notebook.cells, kinds, strict=True), start=1):
         if kind in LEFT_OUT:
             continue
-        html = _for_the_room(render_cell(cell, widgets, folder))
+        html = _for_the_room(render_cell(cell, widgets, folder), HIDE_CODE in cell.metadata.get("tags", []))
         if not html.contents:
             continue
         if heading := html.select_one("h1, h2, h3"):
-            section = heading.get_text().replace("$", "")
+            section = re.sub(r"\$(.+?)\$", _as_plain_text, heading.get_text())
         if uncut or kind in OPENING or not slides:
             slides.append(Slide(section))
         elif kind == "fragment":
@@ -42,8 +44,13 @@ def cut(notebook: NotebookNode, widgets: Widgets, folder: Path) -> list[Slide]:
     return slides
 
 
-def _for_the_room(cell: Tag) -> Tag:
-    if cell.select_one("figure, .pcalab-derivation") and not cell.select_one(".error"):
+def _as_plain_text(formula: re.Match[str]) -> str:
+    """The footer's menu cannot typeset."""
+    return re.sub(r"[\\_{}]", "", formula[1])
+
+
+def _for_the_room(cell: Tag, hide_code: bool) -> Tag:
+    if (hide_code or cell.select_one("figure, .pcalab-derivation")) and not cell.select_one(".error"):
         for source in cell.select(".source"):
             source.decompose()
     for table in cell.select(".pcalab-derivation"):

@@ -34,8 +34,8 @@ def render_cell(cell: NotebookNode, widgets: Widgets, folder: Path) -> Tag:
             cell.source, attachments=cell.get("attachments"), embed_images=True, path=str(folder)
         )
     elif cell.cell_type == "code" and cell.source.strip():
-        code = highlight(cell.source, PythonLexer(), HtmlFormatter(cssclass="highlight source"))
-        html = code + "".join(f'<div class="output">{_output(out, widgets)}</div>' for out in cell.outputs)
+        outputs = (f'<div class="output">{_output(output, widgets)}</div>' for output in cell.outputs)
+        html = _source(cell.source) + "".join(outputs)
     page = parse(html)
     for table in page.select("table"):
         table.wrap(page.new_tag("div", attrs={"class": "scroller"}))
@@ -50,6 +50,12 @@ def render_cell(cell: NotebookNode, widgets: Widgets, folder: Path) -> Tag:
 
 def _markdown(text: str, **options: Any) -> str:
     return MarkdownWithMath(renderer=IPythonRenderer(escape=False, **options)).render(text)
+
+
+def _source(code: str) -> str:
+    coloured = highlight(code, PythonLexer(), HtmlFormatter(nowrap=True)).rstrip("\n")
+    lines = "".join(f'<span class="line">{line}\n</span>' for line in coloured.split("\n"))
+    return f'<div class="highlight source"><pre>{lines}</pre></div>'
 
 
 def _output(output: NotebookNode, widgets: Widgets) -> str:

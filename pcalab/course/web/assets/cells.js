@@ -7,6 +7,19 @@ window.MathJax = {
   startup: { typeset: false },
 };
 
+// A browser may break a line beside a formula, so the punctuation after each is tied to it.
+function typeset(element) {
+  MathJax.typeset([element]);
+  for (const formula of element.querySelectorAll("mjx-container:not([display])")) {
+    const after = formula.nextSibling, marks = after?.nodeValue?.match(/^[.,;:?!)]+/);
+    if (!marks) continue;
+    const tie = Object.assign(document.createElement("span"), { className: "tie" });
+    after.nodeValue = after.nodeValue.slice(marks[0].length);
+    after.before(tie);
+    tie.append(formula, marks[0]);
+  }
+}
+
 // Draws the stage kept in `figure`, with a stand-in for its widget model, and gives its scene.
 // `ask(request)` promises the kernel's reply; a recorded stage never calls it.
 async function mountStage(figure, ask) {

@@ -25,7 +25,7 @@ async function start() {
   // A cell at a time, so that the top of a long page can be read and dragged at once.
   for (const part of document.querySelectorAll(".cell, nav")) {
     if (!/[$\\]/.test(part.textContent)) continue;
-    MathJax.typeset([part]);
+    typeset(part);
     await new Promise((resume) => setTimeout(resume));
   }
   document.body.dataset.ready = "";

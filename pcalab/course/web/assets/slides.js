@@ -39,7 +39,7 @@ function show(slideNumber, stepNumber) {
   // Off the page, a stage stops playing and gives up the keys.
   if (main.children.length > 1 || !slide.isConnected) main.replaceChildren(slide);
   if (!slide.style.fontSize) {
-    MathJax.typeset([slide]);
+    typeset(slide);
     fit(slide);
   }
   waits(slide).forEach((part, index) => part.classList.toggle("waiting", index >= step));
