@@ -177,8 +177,8 @@ class KernelPCA(_Components):
     def inverse_transform(self, X: Any) -> Array:
         """Pre-images of the scores: exact for "linear", by fixed-point iteration for "rbf"."""
         scores = validation.score_rows(self, X)
-        cure = 'inverse_transform has no method to find its pre-images. Fit with "linear" or "rbf".'
-        require(self.kernel in ("linear", "rbf"), "kernel", self.kernel, cure)
+        if self.kernel not in ("linear", "rbf"):
+            raise ValueError('This kernel has no method to find its pre-images. Fit with "linear" or "rbf".')
         weights = (mixing_weights(scores[rows], self.alphas_) for rows in blocks(len(scores), 1024))
         if self.kernel == "linear":
             return np.vstack([linear_preimage(c, self.X_fit_) for c in weights])
