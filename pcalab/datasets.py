@@ -27,7 +27,9 @@ def simulated_students(count: int = 400, seed: int = 0) -> pd.DataFrame:
         drawn = rng.multivariate_normal(real.mean(), real.cov(ddof=0), size=count, method="cholesky")
         drawn = drawn.round().astype(int)
         marks = np.vstack([marks, drawn[((drawn >= 0) & (drawn <= 150)).all(axis=1)]])
-    return pd.DataFrame(marks[:count], columns=real.columns, index=pd.RangeIndex(1, count + 1, name="student"))
+    return pd.DataFrame(
+        marks[:count], columns=real.columns, index=pd.RangeIndex(1, count + 1, name="student")
+    )
 
 
 def rings() -> tuple[Array, Labels]:
@@ -84,8 +86,12 @@ def wine() -> tuple[pd.DataFrame, pd.Series]:
     from sklearn.datasets import load_wine
 
     wines = load_wine(as_frame=True)
-    chemistry = wines.data.rename(columns=lambda name: name.replace("_", " "))
-    chemistry = chemistry.rename(columns={"od280/od315 of diluted wines": "OD280/OD315"})
+    headings = {
+        "alcalinity_of_ash": "alkalinity of ash",
+        "color_intensity": "colour intensity",
+        "od280/od315_of_diluted_wines": "OD280/OD315",
+    }
+    chemistry = wines.data.rename(columns=lambda name: headings.get(name, name.replace("_", " ")))
     return chemistry, wines.target.map({0: "A", 1: "B", 2: "C"}).rename("cultivar")
 
 

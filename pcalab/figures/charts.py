@@ -54,7 +54,7 @@ def biplot(
     weights, flat = pca.components_[:2].T, scores.shape[1] == 1
     members = None if groups is None else _groups(_one_each(groups, len(scores), "groups", "row"))
     ids = [] if labels is None else _one_each(labels, len(scores), "labels", "row")
-    ax = ax or canvas("A biplot: samples as points, columns as arrows", size=(6.4, 4.6))[1]
+    ax = ax or canvas("A biplot: samples as points, columns as arrows", size=(7.2, 4.2))[1]
 
     lengths = np.linalg.norm(weights, axis=1)
     longest = np.argsort(-lengths, kind="stable")[:MOST_ARROWS]
@@ -95,7 +95,7 @@ def loadings(pca: Any, ax: Axes | None = None, *, names: Iterable[Any] | None = 
     values = pca.components_.T * np.sqrt(pca.explained_variance_)
     if ax is None:
         rows, k = np.minimum(values.shape, (MOST_ROWS, MOST_COMPONENTS))
-        ax = canvas("The loadings of each column", size=(min(3.4 + 0.7 * k, 7.2), 1.2 + 0.24 * rows))[1]
+        ax = canvas("The loadings of each column", size=(min(3.4 + 0.7 * k, 7.2), 1.1 + 0.21 * rows))[1]
     else:  # as many as can be read in the space given
         width, height = np.divide(ax.bbox.size, ax.figure.dpi)
         rows, k = np.clip([int(height / 0.19), int(width / 0.7)], 1, values.shape)

@@ -1,0 +1,130 @@
+"""Exercises of lesson 06, choosing components."""
+
+import numpy as np
+
+from pcalab.arrays import Array
+from pcalab.estimators import PCA
+from pcalab.exercises.checker import ChoiceExercise, CodeExercise, Mistake, NumberExercise
+from pcalab.exercises.compare import up_to_sign
+
+_TABLES = [
+    np.array([[1.0, 20, 3], [2, 10, 5], [4, 50, 4], [7, 60, 9]]),
+    np.array([[5.0, 1, 30, 2], [3, 4, 10, 2], [8, 2, 70, 5], [1, 9, 20, 1], [6, 3, 40, 9], [2, 7, 0, 4]]),
+]
+
+on_paper = NumberExercise(
+    solution=[3, 90],
+    why="The total is 20. The running totals 10, 15 and 18 are 50%, 75% and 90% of it, "
+    "and the third is the first to reach 85%.",
+    hints=["Add up all five variances first.", "Divide the running totals 10, 15, 18, … by that sum."],
+    mistakes=[
+        Mistake([3, 0.9], "Both are right, but the question asks for a percentage: multiply by 100."),
+        Mistake([2, 75], "That is the last $k$ *below* the threshold. The rule wants the first to reach it."),
+        Mistake([2, 90], "The percentage is right. Count the components from 1, not from 0 as numpy does."),
+        Mistake(
+            [3, 85], "The $k$ is right. Components come whole, so they keep more than the 85% asked for."
+        ),
+        Mistake([3, 15], "The $k$ is right. 15% is the third component's own share: add the first two."),
+        Mistake([4, 97.5], "Four components do keep enough, but so would fewer. Find the *least* $k$."),
+    ],
+)
+
+
+def share_kept(X: Array, k: int) -> float:
+    variances = PCA().fit(X).explained_variance_
+    return variances[:k].sum() / variances.sum()
+
+
+def _variances(X: Array) -> Array:
+    return PCA().fit(X).explained_variance_
+
+
+all_of_it = CodeExercise(
+    solution=share_kept,
+    cases=[(_TABLES[0], 1), (_TABLES[1], 2), (_TABLES[1], 3)],
+    why="`PCA(k)` remembers only $k$ variances, so the function divided their sum by itself. The total needs "
+    "all of them, or `X.var(axis=0).sum()`. The first component of the irises keeps 92.5%.",
+    hints=["Print `variances`. How many are there?", "`PCA()` with no count keeps every component."],
+    planted=Mistake(lambda X, k: 1.0, "It gives 100% for every table and every $k$."),
+    mistakes=[
+        Mistake(
+            lambda X, k: _variances(X)[k - 1] / _variances(X).sum(),
+            "That is the share of component $k$ alone. Add up the first $k$.",
+        ),
+        Mistake(
+            lambda X, k: _variances(X)[:k].sum() / X.var(axis=0, ddof=1).sum(),
+            "Your total divides by N − 1, and the components' variances by N. Use one divisor for both.",
+        ),
+        Mistake(
+            lambda X, k: _variances(X)[:k].sum() / X.var(),
+            "`X.var()` pools all the cells. "
+            "The total is the sum of the columns' variances: `X.var(axis=0).sum()`.",
+        ),
+        Mistake(lambda X, k: 100 * share_kept(X, k), "That is a percentage. Return a share between 0 and 1."),
+    ],
+)
+
+lower_error = ChoiceExercise(
+    solution="c",
+    why="Any further axis takes $(w^\\top r)^2$ off a row's error, whether it is a real pattern or not. "
+    "To learn something, ask the components to guess a cell that they were not shown.",
+    hints=["In the derivation above, what did we assume about the new axis $w$?"],
+    wrong={
+        "a": "The *axes* never saw the new rows, but each row's *scores* are computed from that row. "
+        "Even a random twelfth axis would rebuild some of it.",
+        "b": "Our simulated table had three factors, "
+        "and its error on unseen rows fell all the way to $k = 20$.",
+        "d": "No leak is needed. The derivation holds for any row at all.",
+    },
+)
+
+
+def first_loadings(X: Array) -> Array:
+    standard = (X - X.mean(axis=0)) / X.std(axis=0)
+    values, vectors = np.linalg.eigh(standard.T @ standard / len(X))
+    return vectors[:, -1] * np.sqrt(values[-1])
+
+
+def _weights_times(Q: Array, power: float, which: int = -1) -> Array:
+    values, vectors = np.linalg.eigh(Q)
+    return vectors[:, which] * values[which] ** power
+
+
+loadings = CodeExercise(
+    solution=first_loadings,
+    cases=[(X,) for X in _TABLES],
+    same=up_to_sign,
+    why="Each entry is the correlation of a column with the first score, so it lies between −1 and 1. "
+    "Their squares add up to $\\lambda_1$.",
+    hints=[
+        "Centre the columns, divide each by its standard deviation, and form $Q$.",
+        "`np.linalg.eigh(Q)` puts the largest eigenvalue last. Multiply its eigenvector by $\\sqrt\\lambda$.",
+    ],
+    mistakes=[
+        Mistake(
+            lambda X: _weights_times(np.corrcoef(X.T), 0),
+            "These are the weights, which have length 1. Multiply them by $\\sqrt\\lambda$.",
+        ),
+        Mistake(
+            lambda X: _weights_times(np.corrcoef(X.T), 1),
+            "You multiplied by $\\lambda$, which gives covariances. Correlations need its square root.",
+        ),
+        Mistake(
+            lambda X: _weights_times(np.cov(X.T, ddof=0), 0.5),
+            "The columns are still in their own units. Divide each by its standard deviation first.",
+        ),
+        Mistake(
+            lambda X: _weights_times(np.corrcoef(X.T), 0.5, which=0),
+            "That is the *smallest* component: `eigh` sorts upwards, so take the last.",
+        ),
+        Mistake(
+            lambda X: first_loadings(X) * np.sqrt(len(X) / (len(X) - 1)),
+            "Your standard deviations divide by N, and your covariance by N − 1, as `np.cov` does. "
+            "Use one divisor.",
+        ),
+        Mistake(
+            lambda X: _weights_times(np.cov((X / X.var(axis=0)).T, ddof=0), 0.5),
+            "You divided each column by its variance. Divide by the standard deviation, its square root.",
+        ),
+    ],
+)

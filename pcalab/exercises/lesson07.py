@@ -1,0 +1,131 @@
+"""Exercises of lesson 07, compression and denoising."""
+
+import numpy as np
+
+from pcalab.arrays import Array
+from pcalab.estimators import PCA
+from pcalab.exercises.checker import ChoiceExercise, CodeExercise, Mistake, NumberExercise
+from pcalab.exercises.compare import up_to_sign
+
+_KNOWN = np.array([[1.0, 2, 5], [4, 3, 5], [6, 9, 6], [9, 8, 4], [5, 3, 6]])
+_NEW = np.array([[2.0, 7, 3], [8, 4, 9], [3, 3, 1], [0, 5, 6]])
+_WIDE = np.random.default_rng(0).normal(size=(40, 5)) * [3, 1, 0.55, 0.35, 0.1] + [1, 2, 3, 4, 5]
+
+_N, _D, _k = 1000, 20 * 20, 30
+
+on_paper = NumberExercise(
+    solution=_N * _k + _D * _k + _D,
+    why="There are 1,000 × 30 scores, 400 × 30 weights and 400 means: 42,400 numbers, "
+    "against 400,000 pixels. "
+    "With many samples, the axes are a small part of the cost.",
+    hints=[
+        "Each picture is one row, so $N = 1000$ and $D = 400$.",
+        "Count the scores, the axes and the mean.",
+    ],
+    mistakes=[
+        Mistake(_N * _k, "Those are the scores. Without the axes and the mean, nobody can decode them."),
+        Mistake(_N * _k + _D * _k, "You have the scores and the axes. The mean picture must be stored too."),
+        Mistake(_N * _k + _D, "You have the scores and the mean. Each axis is 400 more numbers."),
+        Mistake(_N * _k + _D * _k + _N, "The mean has one number for each *pixel*, not for each picture."),
+        Mistake(_N * _k + 20 * _k + 20, "A sample is a whole picture, so $D$ is 20 × 20 = 400."),
+        Mistake(_N * _D, "That is the count of the original pixels."),
+    ],
+)
+
+all_the_variance = ChoiceExercise(
+    solution="d",
+    why="Any 40 points fit in 39 directions through their mean. "
+    "Only photographs that the fit has not seen can show whether those directions describe "
+    "photographs in general.",
+    hints=["How many directions do any two points need? Any three?"],
+    wrong={
+        "a": "Try 50 photographs, and you will find 49 'real features'. The number comes from $N$.",
+        "b": "The 100% is of *these* photographs' variance. Look at the unseen face at $k = 89$.",
+        "c": "Centring alone takes 40 directions down to 39. A repeated photograph would leave 38.",
+    },
+)
+
+
+def denoise(clean: Array, noisy: Array, sigma: float) -> Array:
+    pca = PCA().fit(clean)
+    axes = pca.components_[pca.explained_variance_ > sigma**2].T
+    return pca.mean_ + (noisy - pca.mean_) @ axes @ axes.T
+
+
+def _project(clean: Array, rows: Array, sigma: float) -> Array:
+    mean = clean.mean(axis=0)
+    return denoise(clean, rows + mean, sigma) - mean
+
+
+denoising = CodeExercise(
+    solution=denoise,
+    cases=[(_KNOWN, _NEW, 2.0), (_WIDE[:30], _WIDE[30:], 0.4), (_WIDE[:30], _WIDE[30:], 0.25)],
+    why="The clean rows give the mean, the axes and $k$. The noisy rows only make the round trip.",
+    hints=[
+        "Fit `PCA()` to `clean`, and count the entries of `explained_variance_` that exceed "
+        "the noise's *variance*.",
+        "With that `k`, fit `PCA(k)` to `clean` and send `noisy` through `round_trip`.",
+    ],
+    mistakes=[
+        Mistake(
+            lambda clean, noisy, sigma: denoise(clean, noisy, np.sqrt(sigma)),
+            "You compared $\\lambda$ with $\\sigma$. It is a variance, so compare it with $\\sigma^2$.",
+        ),
+        Mistake(
+            lambda clean, noisy, sigma: denoise(noisy, noisy, sigma),
+            "You fitted to the noisy rows. Learn the axes from the clean ones.",
+        ),
+        Mistake(
+            lambda clean, noisy, sigma: denoise(clean, noisy, sigma) - clean.mean(axis=0),
+            "These rows are still centred. Add the mean back.",
+        ),
+        Mistake(
+            _project, "You projected the raw rows. Take the clean mean away first, and add it back after."
+        ),
+        Mistake(
+            lambda clean, noisy, sigma: noisy,
+            "The rows came back unchanged, as they do when every axis is kept. "
+            "Drop those with $\\lambda \\le \\sigma^2$.",
+        ),
+    ],
+)
+
+
+def scores_of(known: Array, new: Array, k: int) -> Array:
+    axes = PCA(k).fit(known).components_.T
+    return (new - known.mean(axis=0)) @ axes
+
+
+def _measured_from(mean: Array, known: Array, new: Array, k: int) -> Array:
+    return (new - mean) @ PCA(k).fit(known).components_.T
+
+
+one_at_a_time = CodeExercise(
+    solution=scores_of,
+    cases=[(_KNOWN, _NEW, 2), (_WIDE[:30], _WIDE[30:], 3)],
+    same=up_to_sign,
+    why="The mean is part of the fit, like the axes. "
+    "A big batch has nearly the same mean as the known digits, "
+    "which hid the bug. A single digit *is* its own mean, so all its scores were zero.",
+    hints=["What is `new - new.mean(axis=0)` when `new` has one row?", "From which point do the axes start?"],
+    planted=Mistake(
+        lambda known, new, k: _measured_from(new.mean(axis=0), known, new, k),
+        "A digit's scores depend on which other digits arrive with it.",
+    ),
+    mistakes=[
+        Mistake(
+            lambda known, new, k: _measured_from(np.zeros(1), known, new, k),
+            "Now nothing is centred. The known digits were measured from their mean, "
+            "so the new ones must be too.",
+        ),
+        Mistake(
+            lambda known, new, k: _measured_from(np.vstack([known, new]).mean(axis=0), known, new, k),
+            "That mean still changes with the new digits. Use the known ones alone.",
+        ),
+        Mistake(
+            lambda known, new, k: PCA(k).fit_transform(new),
+            "You fitted new axes to the new digits. "
+            "Their scores cannot be compared with the known digits' scores.",
+        ),
+    ],
+)

@@ -1,0 +1,118 @@
+"""Exercises of lesson 08, when PCA misleads."""
+
+import numpy as np
+
+from pcalab.arrays import Array
+from pcalab.estimators import PCA
+from pcalab.exercises.checker import ChoiceExercise, CodeExercise, Mistake, NumberExercise
+
+_rng = np.random.default_rng(0)
+_ROWS = _rng.normal(size=(14, 5)).round(1) + [1, 2, 3, 4, 5]
+_FLOOR = np.eye(3)[:, :2]
+
+on_paper = NumberExercise(
+    solution=np.sqrt(98 * (4 - 1) / 2),
+    tolerance=0.02,
+    why="The sums of squares are $98 \\times 4$ along $x$ and $98 \\times 1 + 2d^2$ along $y$. "
+    "They are equal "
+    "at $d^2 = 147$. So two points in a hundred, at about six of the cloud's larger deviations, "
+    "take the axis.",
+    hints=[
+        "The mean stays at the origin and the covariance stays 0, so the larger variance wins.",
+        "Compare sums of squares. Along $x$ it is $98 \\times 4$. What is it along $y$, with the outliers?",
+    ],
+    mistakes=[
+        Mistake(147, "That is $d^2$. Take its square root."),
+        Mistake(np.sqrt(294), "There are two outliers, and each adds $d^2$."),
+        Mistake(
+            14, "The cloud already has some variance along $y$. The outliers need only make up the rest."
+        ),
+        Mistake(np.sqrt(150), "Nearly. The variances 4 and 1 belong to 98 points, not to 100."),
+        Mistake(np.sqrt(98 * 15 / 2), "4 and 1 are variances already, so do not square them."),
+    ],
+)
+
+one_per_cent = ChoiceExercise(
+    solution="b",
+    why="A share of the variance is not a share of what you want to know. "
+    "Try the classifier with all the components, or with a method that uses the labels.",
+    hints=["In the widget, which component held the gap between the classes? How much variance had it?"],
+    wrong={
+        "a": "1% of the *variance* was lost. "
+        "Make the two loaves longer, and all that separates them fits in 1%.",
+        "c": "`fit` accepts labels so that it can stand in a pipeline, but PCA ignores them.",
+        "d": "A flipped sign mirrors the scores. The classes stay exactly as far apart.",
+    },
+)
+
+
+def agreement(A: Array, B: Array) -> float:
+    shadows = A @ A.T @ B
+    return np.mean(np.sum(shadows**2, axis=0))
+
+
+same_plane = CodeExercise(
+    solution=agreement,
+    cases=[
+        (_FLOOR, np.array([[0.6, -0.8], [0.8, 0.6], [0, 0]])),
+        (_FLOOR, np.array([[0, 1], [0.6, 0], [0.8, 0]])),
+        tuple(np.linalg.qr(_rng.normal(size=(2, 5, 3))).Q),
+    ],
+    why="It depends on `A` only through the projection $AA^\\top$, "
+    "which turning the axes within their subspace "
+    "leaves alone. Try it on the bootstrap: `agreement(axes[:2].T, again[0, :2].T)`.",
+    hints=[
+        "The shadow of a vector `b` on the subspace is `A @ A.T @ b`.",
+        "Square the shadows' entries, add down each column, and take the mean of the $k$ sums.",
+    ],
+    mistakes=[
+        Mistake(
+            lambda A, B: np.mean(np.sum(A * B, axis=0) ** 2),
+            "You compared each axis with its partner alone. Project it onto *all* the columns of `A`.",
+        ),
+        Mistake(
+            lambda A, B: np.sum((A.T @ B) ** 2), "That is the sum over the $k$ columns. Take their mean."
+        ),
+        Mistake(
+            lambda A, B: np.mean((A.T @ B) ** 2),
+            "You averaged all $k \\times k$ entries. A squared length is the *sum* down a column.",
+        ),
+        Mistake(
+            lambda A, B: np.mean((A @ A.T @ B) ** 2),
+            "You averaged all $D \\times k$ entries. A squared length is the *sum* down a column.",
+        ),
+        Mistake(
+            lambda A, B: np.mean(np.linalg.norm(A.T @ B, axis=0)),
+            "Those are the lengths. Square them before you take the mean.",
+        ),
+    ],
+)
+
+
+def held_out_error(train: Array, test: Array, k: int) -> float:
+    pca = PCA(k).fit(train)
+    rebuilt = pca.inverse_transform(pca.transform(test))
+    return float(np.mean((rebuilt - test) ** 2))
+
+
+leak = CodeExercise(
+    solution=held_out_error,
+    cases=[(_ROWS[:5, :3], _ROWS[5:8, :3], 1), (_ROWS[:9], _ROWS[9:], 2)],
+    why="Eleven faces fit exactly in ten directions, "
+    "so the stranger was rebuilt from axes made to hold that very face.",
+    hints=["Which rows does `fit` see?", "Nothing about `test` may reach the mean or the axes."],
+    planted=Mistake(
+        lambda train, test, k: held_out_error(np.vstack([train, test]), test, k),
+        "The test rows help to choose the axes that they are tested on.",
+    ),
+    mistakes=[
+        Mistake(
+            lambda train, test, k: held_out_error(test, test, k),
+            "Now the fit sees *only* the test rows, which is a greater leak still. Fit to `train`.",
+        ),
+        Mistake(
+            lambda train, test, k: held_out_error(train, train, k),
+            "The fit is right, but this is the error on the training rows. Rebuild `test`.",
+        ),
+    ],
+)
