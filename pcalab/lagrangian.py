@@ -1,7 +1,7 @@
 """The Lagrange conditions QW = WΛ, solved: the principal axes are eigenvectors of the covariance."""
 
 import numpy as np
-from scipy.linalg import eigh
+from scipy.linalg import eigh, qr
 
 from pcalab.arrays import Array
 
@@ -17,14 +17,8 @@ def fix_signs(W: Array) -> Array:
 
 def eigenpairs(Q: Array) -> tuple[Array, Array]:
     """The eigenvalues of a symmetric matrix, largest first, and its unit eigenvectors as columns."""
-    Q = np.asarray(Q, dtype=float)
-    # Features in very different units would lose their small eigenvalues to rounding. They keep
-    # them if the widest feature comes first and LAPACK uses its slower, more careful method.
-    order = np.argsort(-Q.diagonal(), kind="stable")
-    sizes = np.abs(Q.diagonal())
-    mixed_units = ((sizes > 0) & (sizes < 1e-6 * sizes.max())).any()
-    values, vectors = eigh(Q[order][:, order], driver="ev" if mixed_units else "evd")
-    return values[::-1], fix_signs(vectors[np.argsort(order), ::-1])
+    values, vectors = _careful_eigh(np.asarray(Q, dtype=float))  # smallest first
+    return values[::-1], fix_signs(vectors[:, ::-1])
 
 
 def principal_axes(centred: Array, ddof: int = 0) -> tuple[Array, Array]:
@@ -37,5 +31,15 @@ def principal_axes(centred: Array, ddof: int = 0) -> tuple[Array, Array]:
         # The N × N Gram matrix is smaller, and each eigenvector α of it gives an axis X̃ᵀα (lesson 09).
         # QR scales those to unit length, and supplies a perpendicular axis wherever X̃ᵀα is zero.
         variances, alphas = eigenpairs(centred @ centred.T / (N - ddof))
-        W = fix_signs(np.linalg.qr(centred.T @ alphas).Q)
+        W = fix_signs(qr((alphas.T @ centred).T, mode="economic")[0])
     return np.maximum(variances, 0), W  # rounding can leave a zero variance just below zero
+
+
+def _careful_eigh(Q: Array) -> tuple[Array, Array]:
+    # Features in very different units would lose their small eigenvalues to rounding. They keep
+    # them if the widest feature comes first and LAPACK uses its slower, more careful method.
+    order = np.argsort(-Q.diagonal(), kind="stable")
+    sizes = np.abs(Q.diagonal())
+    mixed_units = ((sizes > 0) & (sizes < 1e-6 * sizes.max())).any()
+    values, vectors = eigh(Q[order][:, order], driver="ev" if mixed_units else "evd")
+    return values, vectors[np.argsort(order)]

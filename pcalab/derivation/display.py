@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
@@ -22,7 +23,7 @@ def pieces(chain: Chain) -> tuple[str, list[str], str]:
     given = ", &ensp;".join(f"${hypothesis.latex}$" for hypothesis in chain.given)
     head = (
         f"**{chain.title}**"
-        + (f"\n\nGiven &ensp;{given}:" if given else "")
+        + (f"\n\nGiven &ensp;{_unbroken(given)}:" if given else "")
         + '\n\n<table class="pcalab-derivation" style="width:100%;max-width:58em;margin:0;font-size:100%;'
         'table-layout:auto">\n'
     )
@@ -60,8 +61,15 @@ def counterexample(case: Example, above: Expr, line: Expr) -> str:
             values.append((isinstance(symbol, Index), f"${name} = {_written(case[symbol])}$"))
     setting = f"Take {', '.join(text for _, text in sorted(values))}. Then " if values else "Here "
     if before.shape != after.shape:
-        return f"{setting}${above.latex}$ is {shape_of(before)}, but ${line.latex}$ is {shape_of(after)}."
-    return f"{setting}${above.latex} = {_written(before)}$, but ${line.latex} = {_written(after)}$."
+        sides = f"${above.latex}$ is {shape_of(before)}, but ${line.latex}$ is {shape_of(after)}."
+    else:
+        sides = f"${above.latex} = {_written(before)}$, but ${line.latex} = {_written(after)}$."
+    return _unbroken(setting + sides)
+
+
+def _unbroken(text: str) -> str:
+    """Braces keep MathJax from breaking a formula across lines."""
+    return re.sub(r"\$(.+?)\$", r"${\1}$", text)
 
 
 def _written(value: sympy.Matrix) -> str:
@@ -73,8 +81,9 @@ def _row(number: str, latex: str, reason: str, mark: str, objection: str | None 
     start = '<tr class="pcalab-step" style="background:transparent">'
     row = (
         f'{start}<td style="{CELL};width:1.5em">{number}</td>'
-        rf'<td style="{CELL};white-space:nowrap;width:50%">$\displaystyle {latex}$</td>'
-        f'<td style="{CELL}">{reason}</td><td style="{CELL};width:1.5em">{mark}</td></tr>\n'
+        rf'<td style="{CELL};white-space:nowrap;width:36%">${{\displaystyle {latex}}}$</td>'
+        f'<td style="{CELL};padding-left:1.2em">{_unbroken(reason)}</td>'
+        f'<td style="{CELL};width:1.5em;text-align:right">{mark}</td></tr>\n'
     )
     if objection:
         row += f'{start}<td colspan="4" style="{CELL}"><div style="{REFUSED}">{objection}</div></td></tr>\n'

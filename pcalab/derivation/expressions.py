@@ -115,7 +115,7 @@ class Expr:
             row, column = (*places, as_expr(1))[:2]
             return Matrix([value[position(at, row, value.rows), position(at, column, value.cols)]])
 
-        bare = isinstance(self, Symbol) and "_" not in self.latex
+        bare = self.latex.isalpha() or (isinstance(self, Symbol) and "_" not in self.latex)
         subscript = ("" if all(len(p.latex) == 1 for p in places) else ",").join(p.latex for p in places)
         return Expr(
             f"{self.latex if bare else f'[{self.latex}]'}_{{{subscript}}}", Grip.ATOM, rule, self, *places
@@ -134,11 +134,11 @@ class Symbol(Expr):
 
 
 class Size(Symbol):
-    """A dimension, with the value it takes in each of the three examples."""
+    """A dimension, with the value it takes in each of the three examples unless a chain defines it."""
 
     def __init__(self, latex: str, values: tuple[int, int, int]) -> None:
         super().__init__(latex)
-        self.rule = lambda at: Matrix([values[at.number]])
+        self.rule = lambda at: at[at.definitions.get(latex, as_expr(values[at.number]))]
 
 
 class Index(Symbol):

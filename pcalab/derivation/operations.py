@@ -57,11 +57,20 @@ def grad(number: Expr, variable: Symbol) -> Expr:
         point = at[variable]
         entries = unknowns(point)
         function = at.where(variable, entries).scalar(number)
-        return entries.applyfunc(function.diff).xreplace(dict(zip(entries, point, strict=True)))
+        return _derivatives(function, entries).xreplace(dict(zip(entries, point, strict=True)))
 
     return Expr(
         rf"\nabla_{{{variable.latex}}}\,{number.held(Grip.RAISED)}", Grip.OPEN, rule, number, variable
     )
+
+
+def _derivatives(function: sympy.Expr, entries: Matrix) -> Matrix:
+    polynomials, *variables = sympy.ring(list(entries), sympy.QQ)
+    try:
+        polynomial = polynomials(function)  # many times quicker to differentiate
+    except ValueError:  # a quotient or a root
+        return entries.applyfunc(function.diff)
+    return Matrix(*entries.shape, [polynomial.diff(variable).as_expr() for variable in variables])
 
 
 def group(x: Expr) -> Expr:
@@ -111,6 +120,11 @@ class columns:
             return value[:, position(at, index, value.cols)]
 
         return Expr(f"{self.latex}_{{{index.latex}}}", Grip.ATOM, rule, self.whole, index)
+
+    def first(self, count: Expr) -> Expr:
+        """The matrix of the leading columns."""
+        latex = rf"\begin{{pmatrix}} {self[1].latex} & \cdots & {self[count].latex} \end{{pmatrix}}"
+        return Expr(latex, Grip.ATOM, lambda at: at[self.whole][:, : at.count(count)], self.whole, count)
 
 
 def rows(whole: Expr, latex: str) -> columns:

@@ -21,6 +21,7 @@ xbar = Symbol(r"\bar x", D)
 Q = Symbol("Q", D, D)
 U = Symbol("U", D, D)
 u_ = columns(U, "u")
+lam = Symbol(r"\lambda", D)  # the eigenvalues, as a vector
 
 w = Symbol("w", D)
 W = Symbol("W", D, k)

@@ -53,6 +53,7 @@ def objection(left, right, *given):
         ),
         (grad(norm2(Z), W), 2 * Xc.T @ Z, [define(Z, Xc @ W)]),
         (w.T @ Q, lam * w.T, [symmetric(Q), assume(Q @ w, lam * w, solve_for=Q)]),
+        (grad(w.T @ Q @ w / norm2(w), w), 2 * Q @ w - 2 * (w.T @ Q @ w) * w, [symmetric(Q), orthonormal(w)]),
         (H @ H, H, [centring]),
         (K[i, m], phi[i].T @ phi[m], [gram]),
         (Phi.T @ (Phi @ v / (N * lam)), v, [primal]),
@@ -151,7 +152,7 @@ def test_the_display_tells_checked_argued_and_refused_steps_apart():
     assert pieces["head"] + "".join(pieces["rows"]) + pieces["foot"] == data["text/markdown"]
     _, right, wrong, inequality = pieces["rows"]
     assert "✓" in right and "✓" not in wrong + inequality
-    assert r"\ne" in wrong and "Take $w = " in wrong
+    assert r"\ne" in wrong and "Take ${w = " in wrong
     assert "argued" in inequality
     assert "Step 2 refused" in repr(chain) and "Step 3: argued" in repr(chain)
     assert replace(chain)._repr_mimebundle_() == (data, metadata)

@@ -1,0 +1,134 @@
+"""Exercises of lesson 02, variance maximisation."""
+
+import numpy as np
+
+from pcalab.arrays import Array
+from pcalab.derivation import assume, define, ones, orthonormal
+from pcalab.derivation.symbols import N, Q, U, Xc, w
+from pcalab.exercises.checker import ChoiceExercise, CodeExercise, Mistake, NumberExercise
+from pcalab.exercises.compare import up_to_sign
+from pcalab.exercises.steps import StepExercise
+from pcalab.variance import covariance
+
+_TABLES = [
+    np.array([[1.0, 2.0], [3.0, 6.0], [8.0, 4.0]]),
+    np.array([[2.0, 0.0, 1.0], [4.0, 5.0, 1.0], [9.0, 1.0, 3.0], [1.0, 2.0, 7.0]]),
+    np.array([[5.0, 1.0, 0.0, 2.0], [1.0, 9.0, 4.0, 3.0], [0.0, 2.0, 7.0, 8.0]]),
+]
+
+_Q, _w = np.array([[5.0, 2.0], [2.0, 2.0]]), np.array([0.6, 0.8])
+
+on_paper = NumberExercise(
+    solution=_w @ _Q @ _w,
+    why="$5 \\times 0.36 + 2 \\times 2 \\times 0.48 + 2 \\times 0.64 = 1.8 + 1.92 + 1.28 = 5$. "
+    "The covariance counts twice, once from each side of the diagonal.",
+    hints=["Work out the vector $Qw$ first. Then take its dot product with $w$."],
+    mistakes=[
+        Mistake(3.08, "You used only the diagonal. The features vary together, and that adds variance too."),
+        Mistake(4.04, "You counted the covariance once. It stands twice in $Q$, so it counts twice."),
+        Mistake([4.6, 2.8], "That is $Qw$, half of the way. Now take its dot product with $w$."),
+        Mistake(7.4, "You added the entries of $Qw$. Weigh them by $w$ first: $w^\\top (Qw)$."),
+        Mistake(5.84, "The weights have changed places: 0.6 belongs to the first feature."),
+    ],
+)
+
+
+def covariance_of(table: Array) -> Array:
+    centred = table - table.mean(axis=0)
+    return centred.T @ centred / len(table)
+
+
+def _centred(table: Array) -> Array:
+    return table - table.mean(axis=0)
+
+
+covariance_matrix = CodeExercise(
+    solution=covariance_of,
+    cases=[(table,) for table in _TABLES],
+    why="One product gives every variance and every covariance: each entry is the dot product of two "
+    "centred columns, divided by $N$.",
+    hints=[
+        "Centre first: `table.mean(axis=0)` holds the mean of each column.",
+        "$Q$ is $D \\times D$ and the table is $N \\times D$. Which of the two factors is transposed?",
+    ],
+    mistakes=[
+        Mistake(lambda X: X.T @ X / len(X), "You did not centre. A variance is measured from the mean."),
+        Mistake(lambda X: covariance_of(X) * len(X), "That is the scatter matrix $C$. Divide it by $N$."),
+        Mistake(
+            lambda X: np.cov(X.T),
+            "You divided by $N - 1$, as `np.cov` does. In this course a variance divides by $N$.",
+        ),
+        Mistake(
+            lambda X: _centred(X) @ _centred(X).T / len(X),
+            "That is $N \\times N$: it compares samples. To compare features, transpose the first factor.",
+        ),
+        Mistake(
+            lambda X: covariance_of(X) * len(X) / X.shape[1],
+            "You divided by the number of columns. The mean is over the $N$ rows.",
+        ),
+        Mistake(
+            lambda X: (X - X.mean()).T @ (X - X.mean()) / len(X),
+            "`mean()` is one number for the whole table. Each column has its own: `mean(axis=0)`.",
+        ),
+    ],
+)
+
+turned_covariance = StepExercise(
+    above=1 / N * (Xc @ U).T @ (Xc @ U),
+    given=[define(Q, 1 / N * Xc.T @ Xc), orthonormal(U), assume(Xc.T @ ones(N), 0 * w, solve_for=Xc)],
+    planted=U @ Q @ U.T,
+    solution=U.T @ Q @ U,
+    typed="U.T @ Q @ U",
+    without={Xc.latex: "$\\tilde X$"},
+    why="Transposing a product reverses it: $(\\tilde X U)^\\top = U^\\top \\tilde X^\\top$. "
+    "The two middle factors and the $1/N$ make $Q$.",
+    hints=["What is $(AB)^\\top$? Use it on the first bracket, then look for $\\tilde X^\\top \\tilde X$."],
+    mistakes=[
+        Mistake(Q, "$U^\\top$ and $U$ cancel only side by side. Here $Q$ stands between them."),
+        Mistake(1 / N * U.T @ Q @ U, "The order is right, but $Q$ already holds the $1/N$."),
+        Mistake(U @ Q @ U, "The first bracket is transposed, and so is the $U$ that comes out of it."),
+        Mistake(Q @ U, "Each bracket holds a $U$, so the line needs two."),
+    ],
+)
+
+
+def first_axis(table: Array) -> Array:
+    values, vectors = np.linalg.eigh(covariance(table))
+    return vectors[:, -1]
+
+
+def _eigenvectors(table: Array) -> Array:
+    return np.linalg.eigh(covariance(table)).eigenvectors
+
+
+wrong_way_round = CodeExercise(
+    solution=first_axis,
+    cases=[(table,) for table in _TABLES[1:]],
+    same=up_to_sign,
+    why="The eigenvectors are the *columns*, as in $U$. A row of $U$ has length 1 too, so it looks like an "
+    "axis, and with two features it can even equal one. Test such code on three features or more.",
+    hints=[
+        "For an eigenvector, `cov @ axis` is a multiple of `axis`. Is it?",
+        "`vectors[-1]` is the last row. Where does $U$ keep its eigenvectors?",
+    ],
+    planted=Mistake(lambda X: _eigenvectors(X)[-1], "Its answer has length 1, but is no eigenvector of $Q$."),
+    mistakes=[
+        Mistake(
+            lambda X: _eigenvectors(X)[:, 0],
+            "A column is right, but `eigh` puts the smallest eigenvalue first. This axis keeps the least.",
+        ),
+        Mistake(lambda X: _eigenvectors(X)[0], "That is another row. The end was right; the rows are not."),
+    ],
+)
+
+misprint = ChoiceExercise(
+    solution="c",
+    why="The diagonal adds up to 1796.93 and the eigenvalues to 1753.62. Both should be the total variance. "
+    "The top left entry is an eigenvalue, copied by mistake, and the other two numbers are swapped.",
+    hints=["Which number stayed the same while you turned the axes?"],
+    wrong={
+        "a": "A covariance may exceed the smaller variance: for the pair $(2x, x)$ it is twice as large.",
+        "b": "Eigenvalues stand on the diagonal only when the covariance is zero. Here it is not.",
+        "d": "Every covariance matrix is symmetric, but that is not enough. Compare two sums.",
+    },
+)

@@ -1,0 +1,149 @@
+"""Exercises of lesson 03, reconstruction error."""
+
+import numpy as np
+
+from pcalab.arrays import Array
+from pcalab.derivation import norm2, orthonormal, tr
+from pcalab.derivation.symbols import W, Z, k
+from pcalab.exercises.checker import ChoiceExercise, CodeExercise, Mistake, NumberExercise
+from pcalab.exercises.steps import StepExercise
+from pcalab.lagrangian import eigenpairs
+
+_TABLES = [
+    np.array([[1.0, 2.0], [3.0, 6.0], [8.0, 4.0]]),
+    np.array([[2.0, 0.0, 1.0], [4.0, 5.0, 1.0], [9.0, 1.0, 3.0], [1.0, 2.0, 7.0]]),
+]
+_AXES = [np.array([[0.8], [0.6]]), np.array([[2.0, 1.0], [1.0, 2.0], [2.0, -2.0]]) / 3]
+
+decoded_length = StepExercise(
+    above=norm2(Z @ W.T),
+    given=[orthonormal(W)],
+    solution=norm2(Z),
+    typed="norm2(Z)",
+    without={W.latex: "$W$"},
+    why="$\\|ZW^\\top\\|^2 = \\operatorname{tr}(W Z^\\top Z W^\\top) "
+    "= \\operatorname{tr}(Z^\\top Z\\, W^\\top W)$, "
+    "and $W^\\top W = I$. Decoding with orthonormal axes stretches nothing.",
+    hints=[
+        "Write the squared size as a trace: $\\|A\\|^2 = \\operatorname{tr}(A^\\top A)$.",
+        "Move the first factor of the trace to its end. Which two factors are now side by side?",
+    ],
+    mistakes=[
+        Mistake(
+            k * norm2(Z), "$\\|W\\|^2$ is $k$, but the size of a product is not the product of the sizes."
+        ),
+        Mistake(
+            Z.T @ Z, "Nearly: that is a matrix, and the line above is a number. What became of the trace?"
+        ),
+        Mistake(tr(Z.T @ Z) ** 2, "`norm2` and $\\operatorname{tr}(Z^\\top Z)$ are already squared."),
+    ],
+)
+
+_sample, _axes = np.array([3.0, 0.0, 3.0]), _AXES[1]
+_code = _sample @ _axes
+
+on_paper = NumberExercise(
+    solution=[*_code, _sample @ _sample - _code @ _code],
+    why="The code is $(w_1^\\top \\tilde x,\\ w_2^\\top \\tilde x) = (4, -1)$. It decodes to "
+    "$4w_1 - w_2 = (7, 2, 10)/3$, which misses by $(2, -2, -1)/3$. Pythagoras is quicker: $18 - 16 - 1 = 1$.",
+    hints=[
+        "The axes are orthonormal, so each entry of the code is one dot product.",
+        "You need not decode: residual² = (length of the sample)² − (length of the code)².",
+    ],
+    mistakes=[
+        Mistake([4, -1, 17], "The code is right. 17 is what it keeps; the question asks what it loses."),
+        Mistake([4, -1, 2], "The code is right. Both of its entries are kept, so take both squares from 18."),
+        Mistake([4, -1, 3], "The code is right. Mind the sign: $(-1)^2$ is $+1$."),
+        Mistake([4, 1, 1], "The second entry has lost its sign: $(3 + 0 - 6)/3$."),
+    ],
+)
+
+
+def error_of(centred: Array, axes: Array) -> float:
+    residuals = centred - centred @ axes @ axes.T
+    return float(np.mean(np.sum(residuals**2, axis=1)))
+
+
+def _misses(centred: Array, axes: Array) -> Array:
+    return np.linalg.norm(centred - centred @ axes @ axes.T, axis=1)
+
+
+lengths = CodeExercise(
+    solution=error_of,
+    cases=[(table - table.mean(axis=0), axes) for table, axes in zip(_TABLES, _AXES, strict=True)],
+    why="The error is the mean of the *squared* lengths. Pythagoras is about squares, so only they "
+    "trade against the variance. Plain lengths pose a different problem, with a different best line.",
+    hints=["The error is in marks². What is the unit of `np.linalg.norm(residuals, axis=1)`?"],
+    planted=Mistake(
+        lambda X, W: _misses(X, W).mean(), "Doubling the data doubles its answer. An error would quadruple."
+    ),
+    mistakes=[
+        Mistake(
+            lambda X, W: _misses(X, W).mean() ** 2, "You squared the mean length. Square each one first."
+        ),
+        Mistake(lambda X, W: np.sum(_misses(X, W) ** 2), "That is the sum of the squares. Divide by $N$."),
+        Mistake(
+            lambda X, W: error_of(X, W) / X.shape[1],
+            "You took the mean of all the entries. Add along each row, then take the mean of the rows.",
+        ),
+    ],
+)
+
+
+def round_trip(table: Array, count: int) -> Array:
+    mean = table.mean(axis=0)
+    centred = table - mean
+    axes = eigenpairs(centred.T @ centred / len(table))[1][:, :count]
+    return mean + centred @ axes @ axes.T
+
+
+def _onto_axes_of(fitted: Array, table: Array, count: int) -> Array:
+    axes = eigenpairs(fitted.T @ fitted)[1][:, :count]
+    return table @ axes @ axes.T
+
+
+def _centred(table: Array) -> Array:
+    return table - table.mean(axis=0)
+
+
+compressor = CodeExercise(
+    solution=round_trip,
+    cases=[(_TABLES[0], 1), (_TABLES[1], 1), (_TABLES[1], 2)],
+    why="The mean is needed three times: to find the axes, to encode, and to decode. "
+    "It is part of the compressed data, beside the axes and the codes.",
+    hints=[
+        "Without centring, the rebuilt samples lie on a line through which point? Which should it be?",
+        "Take the mean away before anything else, and add it back last.",
+    ],
+    planted=Mistake(lambda X, k: _onto_axes_of(X, X, k), "Its line or plane always goes through the origin."),
+    mistakes=[
+        Mistake(
+            lambda X, k: round_trip(X, k) - X.mean(axis=0),
+            "These are the centred samples, rebuilt. Add the mean back.",
+        ),
+        Mistake(
+            lambda X, k: _onto_axes_of(_centred(X), X, k),
+            "The axes are right now. Encode the centred table, not the raw one, and add the mean back.",
+        ),
+        Mistake(
+            lambda X, k: X.mean(axis=0) + _onto_axes_of(X, _centred(X), k),
+            "You encode the centred table, but the axes still come from the raw one.",
+        ),
+        Mistake(
+            lambda X, k: X.mean(axis=0) + _onto_axes_of(_centred(X), X, k),
+            "You add the mean at the end, but encode a table that still has it.",
+        ),
+    ],
+)
+
+dropped = ChoiceExercise(
+    solution="b",
+    why="The error is the sum of the eigenvalues that are dropped: $2 + 1 = 3$. "
+    "The other $9 + 4 = 13$ is the variance kept.",
+    hints=["Each eigenvalue is the variance along one axis. Along which axes do the residuals lie?"],
+    wrong={
+        "a": "That is the loss along the third axis alone. The fourth is dropped as well.",
+        "c": "That is $2^2 + 1^2$. An eigenvalue is a variance, so it is a mean square already.",
+        "d": "That is the variance kept. The error is the rest of the total.",
+    },
+)

@@ -1,0 +1,175 @@
+"""Lesson 02: a pair of axes that turns, and the covariance that is seen from it."""
+
+from collections.abc import Callable
+
+import numpy as np
+import pandas as pd
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+
+from pcalab.arrays import Array
+from pcalab.figures.canvas import DATA, FAINT, FIRST, INK, PROJECTION, SECOND, canvas
+from pcalab.figures.score_cloud import DEGREES, best_angle, frame_marks, line_through, segments, with_exactly
+from pcalab.lagrangian import eigenpairs
+from pcalab.projection import direction, shadows
+from pcalab.stage import Slider, Stage, along, turning
+from pcalab.variance import centre, covariance
+
+
+def signed(number: float, digits: int = 1) -> str:
+    return f"{number:z.{digits}f}".replace("-", "−")
+
+
+def frame_at(angle: float) -> Array:
+    """The columns are the two axes, the first at this angle."""
+    return np.column_stack([direction(angle), direction(angle + 90)])
+
+
+def _turning_axes(ax: Axes, origin: Array, reach: float) -> Callable[[float], list[Artist]]:
+    lines = [*ax.plot([], [], color=INK, lw=1.3), *ax.plot([], [], "--", color=SECOND, lw=1.3)]
+    names = [ax.text(0, 0, name, ha="center", va="center") for name in ("z₁", "z₂")]
+
+    def turn(angle: float) -> list[Artist]:
+        for line, name, axis in zip(lines, names, frame_at(angle).T, strict=True):
+            line.set_data(line_through(origin, axis, 0.86 * reach))
+            name.set_position(origin + 0.94 * reach * axis)
+        return [*lines, *names]
+
+    return turn
+
+
+def two_students(marks: pd.DataFrame, a: int, b: int) -> Stage:
+    """Two students' coordinates on turning axes, and the sum of their squares on each axis."""
+    mean, points = marks.mean().to_numpy(), marks.loc[[a, b]].to_numpy()
+    pair = points - mean
+    best, total = best_angle(pair), float(np.sum(pair**2))
+    angles = with_exactly(DEGREES, best)
+    alt = "Axes turn under two students. What their squares gain on one, they lose on the other."
+    figure, (ax, curves) = canvas(alt, columns=2, size=(7.2, 3.6))
+    reach = frame_marks(ax, marks)
+    ax.plot(*marks.to_numpy().T, "o", color=FAINT, ms=3)
+    turn = _turning_axes(ax, mean, reach)
+    (drops,) = ax.plot([], [], ":", color=PROJECTION, lw=1.2)
+    (feet,) = ax.plot([], [], "o", color=PROJECTION, ms=4)
+    (dots,) = ax.plot(*points.T, "o", color=DATA, ms=7)
+    for name, point in zip("ab", points, strict=True):
+        ax.annotate(name, point, (0, 7), textcoords="offset points", ha="center", color=DATA, weight="bold")
+    coordinates = ax.set_title(" ", size=10)
+
+    sums = np.array([np.sum((pair @ frame_at(angle)) ** 2, axis=0) for angle in angles])
+    curves.plot(angles, sums[:, 0], color=FIRST, label="on z₁")
+    curves.plot(angles, sums[:, 1], "--", color=SECOND, label="on z₂")
+    curves.set(xlim=(0, 180), ylim=(0, 1.1 * total), xticks=range(0, 181, 45))
+    curves.set(xlabel="angle of the first axis (degrees)", ylabel="sum of two squares (marks²)")
+    curves.legend(loc="upper center", ncols=2, frameon=False)
+    (cursor,) = curves.plot([], [], "-o", color=INK, lw=1, clip_on=False)
+    readout = curves.set_title(" ", size=10)
+
+    def update(angle: float) -> list[Artist]:
+        scores = pair @ frame_at(angle)
+        on_axes = mean + np.vstack([shadows(pair, axis) for axis in frame_at(angle).T])
+        squares = np.sum(scores**2, axis=0)
+        drops.set_data(segments(np.vstack([points, points]), on_axes))
+        feet.set_data(on_axes.T)
+        cursor.set_data([angle, angle], squares)
+        places = [f"({signed(z[0], 0)}, {signed(z[1], 0)})" for z in scores]
+        coordinates.set_text(f"a at {places[0]}, b at {places[1]}")
+        readout.set_text(f"{squares[0]:.1f} + {squares[1]:.1f} = {squares.sum():.1f}")
+        return [*turn(angle), drops, feet, dots, coordinates, cursor, readout]
+
+    tracks = [turning(ax, angles, mean), along(curves, angles)]
+    slider = Slider("Angle", angles, 45, shown="{:.1f}°", tracks=tracks, stops={"Best angle": best})
+    return Stage(figure, update, {"angle": slider})
+
+
+def turned_frame(marks: pd.DataFrame) -> Stage:
+    """The cloud with turning axes, the cloud as those axes see it, and its covariance matrix there."""
+    X, mean = marks.to_numpy(), marks.mean().to_numpy()
+    Xc = centre(X)
+    best = best_angle(Xc)
+    angles = with_exactly(DEGREES, best)
+    alt = "Axes turn through the cloud. Seen from the principal axes it lies level, with covariance zero."
+    figure, (ax, seen) = canvas(alt, columns=2, size=(7.2, 3.8))
+    reach = frame_marks(ax, marks)
+    turn = _turning_axes(ax, mean, reach)
+    ax.plot(*X.T, "o", color=DATA, ms=4)
+    total = ax.set_title(" \n ", size=10)
+
+    seen.set(xlim=(-reach, reach), ylim=(-reach, reach), aspect="equal")
+    seen.set(xlabel="z₁ (marks)", ylabel="z₂ (marks)")
+    seen.axhline(0, color=INK, lw=1.3)
+    seen.axvline(0, color=SECOND, lw=1.3, ls="--")
+    (dots,) = seen.plot([], [], "o", color=DATA, ms=4)
+    seen.set_title(" \n ", size=10)
+    for x, bracket in ((0.3, "["), (0.92, "]")):
+        seen.text(x, 1.075, bracket, size=24, va="center", transform=seen.transAxes)
+    seen.text(0.3, 1.08, "covariance", ha="right", va="center", transform=seen.transAxes)
+    entries = [
+        seen.text(x, y, " ", ha="right", transform=seen.transAxes) for y in (1.1, 1.025) for x in (0.63, 0.92)
+    ]
+
+    def update(angle: float) -> list[Artist]:
+        scores = Xc @ frame_at(angle)
+        Q = covariance(scores)
+        dots.set_data(scores.T)
+        for entry, value in zip(entries, Q.flat, strict=True):
+            entry.set_text(signed(value))
+        total.set_text(f"variances on z₁ and z₂\n{Q[0, 0]:.1f} + {Q[1, 1]:.1f} = {Q.trace():.1f}")
+        return [*turn(angle), dots, total, *entries]
+
+    stops = {"Best angle": best}
+    slider = Slider("Angle", angles, 0, shown="{:.2f}°", tracks=[turning(ax, angles, mean)], stops=stops)
+    return Stage(figure, update, {"angle": slider})
+
+
+def with_correlation(X: Array, correlation: float) -> Array:
+    """X with its second column changed to have this correlation with the first. Means and variances stay."""
+    first, second = centre(X).T
+    unrelated = second - first * (first @ second) / (first @ first)
+    blend = correlation * first / first.std() + np.sqrt(1 - correlation**2) * unrelated / unrelated.std()
+    return X.mean(axis=0) + np.column_stack([first, second.std() * blend])
+
+
+def change_the_correlation(marks: pd.DataFrame) -> Stage:
+    """The cloud from a falling line to a rising one, with its principal axes and their variances."""
+    X, mean = marks.to_numpy(), marks.mean().to_numpy()
+    real = float(np.corrcoef(X.T)[0, 1])
+    correlations = with_exactly(np.arange(-50, 51) / 50, real)
+    alt = (
+        "As the correlation nears 1 or −1 the cloud closes onto a line, and the second eigenvalue falls to 0."
+    )
+    figure, (ax, curves) = canvas(alt, columns=2, size=(7.2, 3.6))
+    frame_marks(ax, marks)
+    axes = [*ax.plot([], [], color=FIRST, lw=2.5), *ax.plot([], [], "--", color=SECOND, lw=2)]
+    (dots,) = ax.plot([], [], "o", color=DATA, ms=4)
+    share = ax.set_title(" ", size=10)
+
+    spectrum = np.array([eigenpairs(covariance(with_correlation(X, r)))[0] for r in correlations])
+    curves.plot(correlations, spectrum[:, 0], color=FIRST, label="λ₁")
+    curves.plot(correlations, spectrum[:, 1], "--", color=SECOND, label="λ₂")
+    curves.set(xlim=(-1, 1), ylim=(0, 1.12 * spectrum.max()), xticks=[-1, -0.5, 0, 0.5, 1])
+    curves.set(xlabel="correlation", ylabel="variance (marks²)")
+    curves.legend(loc="upper center", ncols=2, frameon=False)
+    (cursor,) = curves.plot([], [], "-o", color=INK, lw=1, clip_on=False)
+    readout = curves.set_title(" ", size=10)
+
+    def update(correlation: float) -> list[Artist]:
+        cloud = with_correlation(X, correlation)
+        variances, U = eigenpairs(covariance(cloud))
+        for line, u, variance in zip(axes, U.T, variances, strict=True):
+            line.set_data(line_through(mean, u, 2 * np.sqrt(abs(variance))))
+        dots.set_data(cloud.T)
+        cursor.set_data([correlation, correlation], variances)
+        share.set_text(f"the first axis keeps {variances[0] / variances.sum():.1%}")
+        readout.set_text(f"λ₁ = {signed(variances[0])}, λ₂ = {signed(variances[1])}")
+        return [*axes, dots, share, cursor, readout]
+
+    slider = Slider(
+        "Correlation",
+        correlations,
+        real,
+        shown=lambda value: signed(value, 2),
+        tracks=[along(curves, correlations)],
+        stops={"Real marks": real},
+    )
+    return Stage(figure, update, {"correlation": slider})
