@@ -145,6 +145,7 @@ def _highest_credible(marks: Array, elsewhere: float) -> float:
     # One brilliant paper in a hard test stays within what the other subjects show to be possible.
     leap = np.where(above <= elsewhere, 3.0, 1.4)
     leaps = (above > leap * below) & (above - mean[:-1] > (4 + 20 / count[:-1]) * deviation[:-1])
+    leaps |= (above > 1.6 * np.fmax(below, elsewhere)) & (count[:-1] >= 12)
     leaps = (leaps | (above > 4 * below)) & (count[:-1] > len(ascending) / 2)
     return below[leaps][0] if leaps.any() else ascending[-1]
 

@@ -17,29 +17,32 @@ AN_ID = "its values look like ids or row numbers"
 def not_marks(numbers: pd.DataFrame) -> dict[Hashable, str]:
     """The reason against each such column, from its heading or else from its values."""
     reasons = {name: f"its heading says it is {role}" for name in numbers if (role := headings.role(name))}
-    unknown = [name for name in numbers if name not in reasons and numbers[name].nunique() > 1]
+    left = [name for name in numbers if name not in reasons and numbers[name].nunique() > 1]
+    totals = [name for name in numbers if headings.role(name) in ("a total", "an average")]
     sample = numbers.iloc[:: len(numbers) // ROWS_COMPARED + 1].copy()  # one block is far quicker to slice
 
-    for name in unknown:
-        if not _is_surely_a_subject(name) and (reason := _counts_rows(numbers[name].dropna())):
-            reasons[name] = reason
-    left = [name for name in unknown if name not in reasons]
-    totals = [name for name in numbers if headings.role(name) in ("a total", "an average")]
-    # From the right: marks also run against their own ranks, and the ranks usually come second.
-    for name in left[::-1]:
-        others = [other for other in left + totals if other != name]
-        if not _is_surely_a_subject(name) and _ranks_others(sample[name], sample[others]):
-            reasons[name] = "its values look like ranks"
-            left.remove(name)
-    for name in left[:]:
-        if not _is_surely_a_subject(name) and _labels_groups(sample[name], sample[left].drop(columns=[name])):
-            reasons[name] = "its few whole values look like class or group numbers"
-            left.remove(name)
-    # Twice, because an average may only show itself once the total beside it has gone.
-    for name in 2 * left[::-1]:
-        if name in left and (reason := _derived(sample[left], name)):
-            reasons[name] = reason
-            left.remove(name)
+    def by_values(name: Hashable, test: str) -> str | None:
+        others = [other for other in left if other != name]
+        if test == "sum":
+            return _derived(sample[left], name)
+        if _is_surely_a_subject(name):
+            return None
+        if test == "id":
+            return _counts_rows(numbers[name].dropna())
+        if test == "rank":
+            return _ranks_others(sample[name], sample[others + totals])
+        return _labels_groups(sample[name], sample[others])
+
+    # From the right, as marks usually come before what is worked out from them. Sums are sought again
+    # whenever a column has gone, since it may have stood between a total and its parts.
+    tried = set()
+    for test in ("id", "sum", "sum", "rank", "sum", "group", "sum"):
+        if (test, len(left)) not in tried:
+            tried.add((test, len(left)))
+            for name in left[::-1]:
+                if reason := by_values(name, test):
+                    reasons[name] = reason
+                    left.remove(name)
     return reasons
 
 
@@ -54,7 +57,11 @@ def _counts_rows(column: pd.Series) -> str | None:
     if len(values) < 4 or (2 * values % 1).any() or values.min() < 0:
         return None
     if len(distinct) >= 0.8 * len(values) and not (values % 1).any():
-        consecutive = (np.diff(distinct) == 1).mean() >= (0.75 if len(values) >= 10 else 1)
+        consecutive = (np.diff(distinct) == 1).mean() >= 0.75
+        if len(values) < 15:  # a few marks can be consecutive by chance, but hardly in order or from 1
+            consecutive = (np.diff(values) == 1).all() or (
+                np.sort(values) == np.arange(len(values)) + 1
+            ).all()
         same_long_width = values.min() >= 1e5 and len(f"{values.min():.0f}") == len(f"{values.max():.0f}")
         if consecutive or same_long_width:
             return (
@@ -62,35 +69,37 @@ def _counts_rows(column: pd.Series) -> str | None:
                 if same_long_width or column.is_monotonic_increasing
                 else "its values look like ids or ranks"
             )
-    if len(distinct) > max(5, len(values) / 10) and any(
+    if len(distinct) > max(3, len(values) / 10) and any(
         (column.rank(method=method) == column).mean() >= 0.9 for method in ("min", "average")
     ):
         return "its values look like ranks"
     return None
 
 
-def _ranks_others(column: pd.Series, others: pd.DataFrame) -> bool:
+def _ranks_others(column: pd.Series, others: pd.DataFrame) -> str | None:
     """Ranks within some larger group: they fall whenever another column, or the total, rises."""
     X = np.column_stack([column, others, others.sum(axis=1)])
     X = X[~np.isnan(X[:, 0])]
     if not 2 <= others.shape[1] <= WIDEST_FITTED or (X[:, 0] % 1).any() or len(np.unique(X[:, 0])) < 8:
-        return False
+        return None
     order = pd.DataFrame(X).rank().corr(min_periods=8)[0]
-    return column.min() >= 1 and order.min() < -0.995
+    return "its values look like ranks" if column.min() >= 1 and order.min() < -0.995 else None
 
 
-def _labels_groups(column: pd.Series, others: pd.DataFrame) -> bool:
+def _labels_groups(column: pd.Series, others: pd.DataFrame) -> str | None:
     """A short run of whole numbers beside finer marks, either evenly filled or unrelated to those marks."""
     levels, sizes = np.unique(column.dropna(), return_counts=True)
     if not 2 <= len(levels) <= min(40, sizes.sum() / 2) or (levels % 1).any() or others.empty:
-        return False
+        return None
     span = np.ptp(levels) + 1
     is_a_run = span <= 2 * len(levels) and (levels[0] >= 1 or span == 2)
-    if not is_a_run or (others.max() - others.min()).max() < 3 * span:
-        return False
-    if others.nunique().max() < 1.5 * len(levels):
-        return False
-    return sizes.min() >= 0.6 * sizes.max() or not column.corr(others.rank(pct=True).mean(axis=1)) > 0.4
+    if not is_a_run or (others.max() - others.min()).median() < 3 * span:
+        return None
+    if others.nunique().median() < 1.5 * len(levels):
+        return None
+    if sizes.min() < 0.6 * sizes.max() and column.corr(others.rank(pct=True).mean(axis=1)) > 0.4:
+        return None
+    return "its few whole values look like class or group numbers"
 
 
 def _derived(numbers: pd.DataFrame, name: Hashable) -> str | None:

@@ -24,7 +24,7 @@ from pcalab.tables import SAMPLE, Table, read_table, writing
 from pcalab.tables.reading import SeveralSheets
 from pcalab.tables.spelling import UnclearDecimal
 
-SCALINGS = {"Not chosen": None, "As they are": "raw", "Standardised": "standardise"}
+SCALINGS = {"Not chosen": "", "As they are": "raw", "Standardised": "standardise"}
 DIRECTIONS = {"Choose, if these are marks": "", "Higher marks": "higher", "Lower marks (1 is best)": "lower"}
 
 
@@ -122,7 +122,7 @@ class Panel:
         self._list_columns()
         self._answers = {}
         with self._quietly():
-            self.scaling.value, self.by.value = None, "component"
+            self.scaling.value, self.by.value = "", "component"
             self.direction.value = "higher" if self._source == SAMPLE else ""
         self._update()
         self._status.value = report.paragraphs(f"Showing {self._name}.")
@@ -134,7 +134,7 @@ class Panel:
             tick.close()
         self._ticks = {}
         for name in whole.cells:
-            why = f" (left out: {report.text(whole.left_out[name])})" if name in whole.left_out else ""
+            why = f": {report.text(whole.left_out[name])}" if name in whole.left_out else ""
             self._ticks[name] = widgets.Checkbox(
                 name in whole.data,
                 description=f"<b>{report.text(name)}</b>{why}",
@@ -167,7 +167,7 @@ class Panel:
             )
             return
         self._standardised = "The columns are standardised." if self.scaling.value == "standardise" else ""
-        if self.scaling.value is None and any(guards.unlike_scales(self._complete)):
+        if not self.scaling.value and any(guards.unlike_scales(self._complete)):
             self._standardised = (
                 "The columns are on unlike scales, so they are standardised for these charts."
             )
@@ -204,7 +204,9 @@ class Panel:
         lower = self.direction.value == "lower"
         answers["lower_is_better"] = [name for name in marks if (name in turned) != lower]
         answers["checked"] = [name for name in marks if name in answers.get("checked", [])]
-        assign = partial(assign_classes, marks, self.count.value, scaling=self.scaling.value, **answers)
+        assign = partial(
+            assign_classes, marks, self.count.value, scaling=self.scaling.value or None, **answers
+        )
         ways_on: tuple[guards.WayOn, ...] = ()
         try:
             self.classes = assign(by=self.by.value)

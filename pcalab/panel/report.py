@@ -16,7 +16,7 @@ MOST_ROWS = 1000
 
 def text(words: object) -> str:
     """Escaped for HTML. MathJax does not pair delimiters that stand in elements of their own."""
-    return html.escape(str(words)).replace("$", "<span>$</span>").replace("\\", "<span>\\</span>")
+    return html.escape(str(words)).replace("$", "<span>&#36;</span>").replace("\\", "<span>&#92;</span>")
 
 
 def paragraphs(*sentences: str) -> str:
@@ -78,7 +78,7 @@ def components(pca: PCA, k: int, standardised: str) -> str:
     for number, w in enumerate(pca.components_[: min(k, 3)], start=1):
         heavy = [j for j in np.argsort(-np.abs(w), kind="stable") if abs(w[j]) >= np.abs(w).max() / 3]
         up, down = (_listed([names[j] for j in heavy if sign * w[j] > 0]) for sign in (1, -1))
-        meaning = f"sets {up} against {down}" if down else f"rises with {up}"
+        meaning = f"sets {up} against {down}" if down else f"rises chiefly with {up}"
         if len(heavy) == 1:
             meaning = f"is little more than {up} alone"
         said.append(f"Component {number} ({shares[number - 1]:.0%}) {meaning}.")
@@ -115,15 +115,19 @@ def classes(table: Table, result: pd.DataFrame, by_total: pd.DataFrame | None) -
     unplaced = len(result) - placed
     said = f"<p><b>{placed} students placed in {len(sizes)} classes of {size}; {unplaced} unplaced.</b></p>"
     said += paragraphs("Each subject's weight in the score:") + grid(weights)
+    unsure = [name for name, why in table.left_out.items() if not why.startswith("its heading")]
+    if guessed := [name for name in unsure if name != table.data.index.name]:
+        said += paragraphs(f"Not counted: {', '.join(map(str, guessed))}. Is any of them a subject?")
     said += paragraphs("The first and last students. Are the strongest at the top?")
     said += grid(rows.iloc[[*order[: min(2, placed // 2)], *order[max(placed - 2, placed // 2) : placed]]])
-    rows.insert(rows.shape[1], "note", notes, allow_duplicates=True)
+    with_notes = rows.copy()
+    with_notes.insert(3 + len(labels), "note", notes, allow_duplicates=True)
     if noted := [row for row in order if notes[row]]:
-        said += paragraphs("For you to look at:") + grid(rows.iloc[noted])
+        said += paragraphs("For you to look at:") + grid(with_notes.iloc[noted])
     if by_total is not None:
         moved = (by_total["class"] != result["class"].array).to_numpy(bool, na_value=False)
-        movers = rows.iloc[:, :-1].copy()
+        movers = rows.copy()
         movers.insert(1, "class by total", by_total["class"].array, allow_duplicates=True)
         title = f"By the total mark, {moved.sum()} of the {placed} would change class."
         said += folded(title, grid(movers.iloc[order[moved[order]]])) if moved.any() else paragraphs(title)
-    return said + folded("All the class lists", grid(rows.iloc[order]))
+    return said + folded("All the class lists", grid(with_notes.iloc[order]))

@@ -64,7 +64,7 @@ def text_rows(content: bytes) -> tuple[Rows, str]:
         raise ValueError(f"This is a binary file, not a CSV, TSV or xlsx table. {SAVE_AGAIN}")
 
     # The comma comes late because it also stands inside numbers.
-    separator = next((mark for mark in "\t;|,，" if _splits_most_rows(text, mark)), ",")
+    separator = next((mark for mark in "\t;|,， " if _splits_most_rows(text, mark)), ",")
     reader = csv.reader(
         io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=False
     )

@@ -18,7 +18,8 @@ SUMMARY = re.compile(
     r"(.* )?(averages?|avg|totals?|median|moyenne|durchschnitt|mittelwert)( .*)?"
     r"|(class )?(mean|sum|summe|count)|(max|min)imum( \w+)?|highest|lowest|out of|weights?|points possible"
     r"|(max|full|highest|lowest|top) (marks?|scores?|points)|sd|std|st(d|andard)? ?dev\w*|pass rate"
-    r"|.*(平均|均分|合计|总计|小计|最[高低]分|满分|标准差|及格率|优秀率).*|总分"
+    r"|passed|failed|weightings?|coefficients?|coeff?"
+    r"|.*(平均|均分|合计|总计|小计|最[高低]分|满分|标准差|及格率|优秀率|人数|权重).*|总分"
 )
 
 
@@ -62,7 +63,8 @@ def _words(row: list[Cell], numeric: set[int], values: dict[Cell, float]) -> lis
 
 def _heading_rows(top: Rows, start: int, numeric: set[int], values: dict[Cell, float]) -> list[int]:
     words = {n: _words(top[n], numeric, values) for n in top if n < start}
-    above = [n for n in words if words[n] and sum(cell != "" for cell in top[n]) > 1]
+    least = min(2, len(top[start]))
+    above = [n for n in words if words[n] and sum(cell != "" for cell in top[n]) >= least]
 
     def is_form(number: int) -> bool:
         return any(str(cell).endswith((":", "：")) for cell in top[number])
@@ -77,7 +79,7 @@ def _heading_rows(top: Rows, start: int, numeric: set[int], values: dict[Cell, f
     if best is None:
         return []
     if best + 1 in above and _is_lower_tier(top[best + 1], top[best]):
-        return [best, best + 1]
+        return [best] if SUMMARY.fullmatch(plain(top[best + 1][0])) else [best, best + 1]
     if best - 1 in above and not is_form(best - 1) and _is_lower_tier(top[best], top[best - 1]):
         return [best - 1, best]
     return [best]
@@ -127,7 +129,7 @@ def as_text(cell: Cell) -> str:
 def rows_that_are_not_samples(
     cells: pd.DataFrame, numbers: pd.DataFrame, ids: pd.Series
 ) -> dict[Hashable, str]:
-    """Repeated headings, stray words and summaries. `numbers` holds the measurements, and `ids` may be all blank."""
+    """Repeated headings, stray words and summaries. `ids` is blank and has no name if there are none."""
     labels = cells.drop(columns=numbers.columns)
     numbered = ids.str.fullmatch(r"\d+")
     if numbered.mean() < 0.9:
@@ -136,13 +138,14 @@ def rows_that_are_not_samples(
     lacks_id = ~has_id if has_id.any() else (ids == "") & (ids != "").any()
     reasons: dict[Hashable, str] = {}
 
-    for number in cells.index[cells.isin(list(cells.columns)).sum(axis=1) > max(1, cells.shape[1] / 2)]:
-        if numbers.loc[number].isna().all():
-            if any(cell in cells.columns and cell != name for name, cell in cells.loc[number].items()):
-                raise ValueError(
-                    f"Row {number} starts a second table, in another order. Give both the same order."
-                )
-            reasons[number] = "it repeats the headings"
+    wordy = cells[numbers.isna().all(axis=1)].map(_folded)
+    for number, row in wordy[wordy.isin(list(map(_folded, cells.columns))).any(axis=1)].iterrows():
+        if any(row[name] not in _folded(name) for name in numbers):
+            raise ValueError(
+                f"Row {number} starts a second table, with other headings or in another order. "
+                "Give each table a sheet of its own, or the same columns."
+            )
+        reasons[number] = "it repeats the headings"
     for name in labels:
         summaries = [label for label in labels[name][~has_id].unique() if SUMMARY.fullmatch(plain(label))]
         # A word that describes many rows, such as "average" among remarks, does not head a summary.
@@ -164,7 +167,22 @@ def rows_that_are_not_samples(
         rest = samples[~doubted[samples.index] & (samples.index != number)]
         if not has_id[number] and (word := _summarises(samples.loc[number], rest, doubted[number])):
             reasons[number] = f"its values are the {word} of the other rows"
+
+    if has_id.any():
+        first, last = has_id.index[has_id][[0, -1]]
+        nameless = (labels.drop(columns=[ids.name]) == "").all(axis=1)
+        strays = ~has_id & nameless & numbers.notna().all(axis=1) & ((ids.index < first) | (ids.index > last))
+        for number in ids.index[strays].difference(list(reasons)):
+            if not re.search(r"\d", ids[number]):
+                raise ValueError(
+                    f"Row {number} has numbers, but '{ids[number]}' in place of an id. If it is a student "
+                    "or a sample, give it an id. If it is a summary, delete it."
+                )
     return reasons
+
+
+def _folded(text: str) -> str:
+    return " ".join(text.casefold().split())
 
 
 def _summarises(row: pd.Series, rest: pd.DataFrame, unlabelled: bool) -> str | None:

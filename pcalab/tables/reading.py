@@ -65,7 +65,7 @@ def read_table(
     padded = [row[: len(names)] + [""] * (len(names) - len(row)) for row in body.values()]
     grid = pd.DataFrame(padded, index=list(body), columns=names, dtype=object)
     cells = grid.map(layout.as_text).astype(object)
-    numbers = grid.map(values.get).astype(float)
+    numbers = spelling.with_fractions(grid.map(values.get).astype(float), cells)
 
     # Summary rows would hide a total or a rank, so the columns are judged again once those rows have gone.
     reasons = _reasons_against(cells, numbers)
@@ -150,7 +150,7 @@ def _ids(cells: pd.DataFrame, reasons: dict[Hashable, str]) -> pd.Series:
         distinct = cells[name].nunique() / len(cells)
         if kind is not None and (distinct > 0.6 or kind == 0) and (kind < 4 or name == cells.columns[0]):
             counts_rows = list(cells[name].iloc[:3]) in (["1", "2", "3"], ["0", "1", "2"])
-            merits[name] = (distinct <= 0.6, kind > 1, kind if kind > 1 else counts_rows, kind)
+            merits[name] = (distinct <= 0.6, kind, counts_rows)
     return cells[min(merits, key=merits.__getitem__)] if merits else pd.Series("", cells.index, dtype=object)
 
 
@@ -159,7 +159,7 @@ def _as_index(ids: pd.Series) -> pd.Index:
         return pd.Index(ids.index, name="row in the file")
     if ids.str.fullmatch(r"(0|[1-9][0-9]{0,14})(\.0)?").all():
         return pd.Index(ids.astype(float).astype("int64"))
-    return pd.Index([label or f"(row {number})" for number, label in ids.items()], name=ids.name)
+    return pd.Index([label or f"(no id, row {number})" for number, label in ids.items()], name=ids.name)
 
 
 def _named(columns: Collection[str], numbers: pd.DataFrame) -> list[str]:

@@ -4,6 +4,8 @@ import math
 import re
 import unicodedata
 
+import pandas as pd
+
 from pcalab.tables.files import Cell, Rows
 
 
@@ -51,6 +53,15 @@ def values_of_cells(rows: Rows, separator: str, decimal: str | None) -> dict[Cel
                 )
     values = {cell: read.get(decimal or ".", next(iter(read.values()))) for cell, read in found.items()}
     return {cell: value for cell, value in values.items() if math.isfinite(value)}
+
+
+def with_fractions(numbers: pd.DataFrame, cells: pd.DataFrame) -> pd.DataFrame:
+    """Read 12/20 as 12, in a column whose fractions are all out of the same number."""
+    for name in numbers.columns[numbers.isna().mean() > 0.5]:
+        parts = cells[name].str.extract(r"^(\d+(?:[.,]\d\d?)?) ?/ ?(\d+)$")
+        if parts[1].nunique() == 1:
+            numbers[name] = numbers[name].fillna(parts[0].str.replace(",", ".").astype(float))
+    return numbers
 
 
 class UnclearDecimal(ValueError):

@@ -51,7 +51,7 @@ def test_upload_stop_and_download(lab, tmp_path):
         form.get_by_label("Which are better?").select_option("Higher marks")
         says("In '<b>$x$</b>', student 2 has 1420")
         expect(form.get_by_role("button", name="Download CSV")).to_be_hidden()
-        expect(form.get_by_role("checkbox", name="<b>$x$</b>")).to_be_checked()
+        expect(form.locator("label", has_text="<b>$x$</b>").locator("input")).to_be_checked()
         form.get_by_role("button", name="Leave out <b>$x$</b>").click()
         says("20 students placed")
         _, best, *_ = csv.reader(download("Download CSV").read_text(encoding="utf-8-sig").splitlines())

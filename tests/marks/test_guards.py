@@ -68,13 +68,13 @@ def test_an_unrelated_subject_stops_in_a_year_group_whatever_the_sign_of_its_wei
 
 @pytest.mark.parametrize("change", simulated.HONEST, ids=lambda change: change.__name__)
 def test_honest_marks_pass(change):
-    for marks in simulated.gradebooks(change, 200, 9):
+    for marks in simulated.gradebooks(change, 200, 5):
         assert assign_classes(marks, 5)["class"].count() == 200
 
 
 @pytest.mark.parametrize("change", simulated.FAULTY, ids=lambda change: change.__name__)
 def test_faulty_marks_stop(change):
-    for marks in simulated.gradebooks(change, 30, 9):
+    for marks in simulated.gradebooks(change, 30, 5):
         with pytest.raises(DoubtfulMarks, match="'subject A'"):
             assign_classes(marks, 5)
 

@@ -60,7 +60,7 @@ def test_electives_are_left_out_with_one_click(panel):
 
 
 def test_an_answer_can_be_taken_back_and_does_not_carry_over_to_another_file(panel):
-    slipped = CLEAN.replace("142", "420").encode()
+    slipped = CLEAN.replace("142", "242").encode()
     for undo in lambda: click(panel, "Forget"), lambda: panel.open(slipped, "next.csv"):
         panel.open(slipped, "slip.csv")
         panel.direction.value = "higher"
@@ -94,5 +94,5 @@ def test_every_k_and_any_ticks_give_words_not_errors(panel):
 
 def test_the_sentences_follow_the_weights():
     said = report.components(PCA().fit(MARKS), 2, "")
-    assert "Component 1 (82%) rises with maths and english." in said
+    assert "Component 1 (82%) rises chiefly with maths and english." in said
     assert "Component 2 (18%) sets english against maths." in said

@@ -9,6 +9,7 @@ from sklearn.datasets import load_breast_cancer, load_iris, load_wine
 
 from pcalab import assign_classes, read_table
 from pcalab.tables import files
+from tests.marks import simulated
 from tests.tables.twenty import CLEAN, GRADEBOOKS, MARKS, USUAL, classes_of, rows_of, workbook
 
 HEAD, BODY = CLEAN.split("\n", 1)
@@ -88,6 +89,9 @@ SAME_TABLE = {
     "an average below names": NAMED + "Keskiarvo,80.7,94.8\n",
     "an average and no ids": MARKS.to_csv(index=False) + "80.65,94.75\n",
     "subtotals": CLEAN.replace("\n11,", "\nClass 1 average,92.4,99.6\n11,"),
+    "spaces": CLEAN.replace(",", "  "),
+    "fractions": MARKS.astype(str).add("/150").to_csv(),
+    "points possible": CLEAN.replace("\n", "\nPoints possible,150,150\n", 1),
     "full-width digits": CLEAN.replace("142", "１４２"),
     "units in the cells": CLEAN.replace(",142,122", ",142分,122%"),
     "both decimal marks": CLEAN.replace(",", ";").replace("142", "142,0").replace("130", "130.0"),
@@ -222,6 +226,9 @@ REFUSED = {
     "transposed": (MARKS.T.to_csv(), "Transpose"),
     "side by side": (pd.concat([MARKS.reset_index()] * 2, axis=1).to_csv(index=False), "side by side"),
     "another order": (CLEAN.replace("\n11,", "\nid,english,maths\n11,"), "another order"),
+    "a second table": (CLEAN + "id,physics,history\n1,50,60\n", "second table"),
+    "an unknown summary": (CLEAN + "Bestanden,14,18\n", "Row 22 .* 'Bestanden' in place of an id"),
+    "another order and case": (f"id,Paper A,Paper B\n{BODY}ID,PAPER B,PAPER A\n21,5,6\n", "another order"),
     "too wide": ("1," * 1001 + "\n", "1,000 columns"),
 }
 
@@ -258,3 +265,10 @@ def test_a_missing_file_or_a_folder_is_named(tmp_path):
 def test_a_subject_is_not_taken_for_a_rank_when_the_file_is_sorted_by_it():
     marks = MARKS.set_axis(["p", "q"], axis=1).sort_values("p", ascending=False).reset_index(drop=True)
     assert list(read(marks.assign(rank=marks.index + 1).to_csv()).data.columns) == ["p", "q"]
+
+
+@pytest.mark.parametrize("out_of", [5, 10, 20, 100])
+def test_coarse_marks_under_unknown_headings_are_kept_and_their_total_is_not(out_of):
+    for marks in simulated.gradebooks(simulated.nothing_unusual, 25, 3):
+        marks = (marks * out_of / 100).round()
+        assert list(read(marks.assign(x=marks.sum(axis=1)).to_csv()).data) == list(marks)

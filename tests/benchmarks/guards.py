@@ -1,0 +1,30 @@
+"""How often assign_classes stops, on simulated gradebooks of 2 to 10 subjects: honest, then faulty."""
+
+from pcalab import assign_classes
+from pcalab.marks.guards import DoubtfulMarks
+from tests.marks import simulated
+
+SIZES, EACH = (10, 20, 50, 400), 90
+
+
+def stops(marks):
+    try:
+        assign_classes(marks, 3)
+    except DoubtfulMarks:
+        return True
+    return False
+
+
+def main():
+    print(f"| stopped, of {EACH} |", " | ".join(f"{size} students" for size in SIZES), "|")
+    print("|---|" + "---:|" * len(SIZES))
+    for change in [*simulated.HONEST, *simulated.FAULTY, simulated.unrelated_sport]:
+        counts = [sum(map(stops, simulated.gradebooks(change, size, EACH))) for size in SIZES]
+        kind = "honest" if change in simulated.HONEST else "faulty"
+        print(
+            f"| {kind}: {change.__name__.replace('_', ' ')} |", " | ".join(map(str, counts)), "|", flush=True
+        )
+
+
+if __name__ == "__main__":
+    main()
