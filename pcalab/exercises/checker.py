@@ -152,13 +152,13 @@ class CodeExercise(Exercise):
 
     def _first_difference(self, results: list[Any], function: Callable[..., Any]) -> int | None:
         for index, (result, case) in enumerate(zip(results, self.cases, strict=True)):
-            got, want = _numbers(result), np.asarray(_run(function, case), dtype=float)
+            got, want = _numbers(result), _expected(function, case)
             if got is None or got.shape != want.shape or not self.same(got, want):
                 return index
         return None
 
     def _explain(self, result: Any, case: tuple[Any, ...]) -> str:
-        got, want = _numbers(result), np.asarray(_run(self.solution, case), dtype=float)
+        got, want = _numbers(result), _expected(self.solution, case)
         if result is None:
             return "Your function gave back `None`. Does it end with `return`?"
         if got is None and isinstance(result, np.ndarray) and np.iscomplexobj(result):
@@ -187,6 +187,10 @@ class CodeExercise(Exercise):
 def _run(function: Callable[..., Any], case: tuple[Any, ...]) -> Any:
     with np.errstate(all="ignore"):
         return function(*copy.deepcopy(case))  # a copy, since `X -= mean` is a fair way to centre
+
+
+def _expected(function: Callable[..., Any], case: tuple[Any, ...]) -> Array:
+    return np.asarray(np.real(_run(function, case)), dtype=float)  # `eig` may give real numbers as complex
 
 
 def _numbers(value: Any) -> Array | None:

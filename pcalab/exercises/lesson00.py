@@ -13,7 +13,7 @@ def mean_of_each_feature(X: Array) -> Array:
 means = CodeExercise(
     solution=mean_of_each_feature,
     cases=[(np.array([[1.0, 10.0], [2.0, 20.0], [6.0, 60.0]]),), (np.arange(12.0).reshape(4, 3) ** 2,)],
-    why="`axis=0` runs down the rows, so one number is left for each column. That is the mean sample, $\\bar x$.",
+    why="`axis=0` runs down the rows, and leaves one number for each column: the mean sample, $\\bar x$.",
     hints=["A feature is a column. You want one mean for each column.", "`X.mean` takes an `axis`, 0 or 1."],
     mistakes=[
         Mistake(lambda X: X.mean(), "That is one mean for the whole table. Each column needs its own."),

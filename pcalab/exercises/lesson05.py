@@ -25,18 +25,15 @@ newcomer = NumberExercise(
     ],
 )
 
-misprint = ChoiceExercise(
-    solution="c",
-    why="The trace of a matrix is the sum of its eigenvalues: both are the total variance. But "
-    "1437.17 + 359.76 = 1796.93, whereas 1437.17 + 316.45 = 1753.62. It is a check worth making every time.",
-    hints=[
-        "Turning the axes keeps the total variance. Where do you find it in $Q$? And among the eigenvalues?"
-    ],
+bonus = ChoiceExercise(
+    solution="d",
+    why="The mean of English rises by 10 as well, so step 1 gives the same centred table, and all the rest "
+    "follows from that. *Multiplying* the English marks would turn the axis, since it changes their spread.",
+    hints=["Take student 1, with 88 in English now, through step 1. What is the new mean?"],
     wrong={
-        "a": "A covariance may exceed the smaller variance. Its square need only stay within the *product* "
-        "of the two variances, and here it does.",
-        "b": "The diagonal holds the variances of the subjects, which need not be equal.",
-        "d": "The eigenvalues are on the diagonal only in the turned frame, where the other entries are zero.",
+        "a": "PCA follows the spread of the marks, not their size. Are the students any further apart?",
+        "b": "PCA knows nothing of fairness. It sees only the centred table: has that changed?",
+        "c": "The direction does stay. But $\\lambda_1$ is a variance, measured from the mean, which moved too.",
     },
 )
 
@@ -67,7 +64,7 @@ recipe = CodeExercise(
     why="Centre, covariance, eigenvectors, choose, project: that is all of PCA. Either sign is right here.",
     hints=[
         "Follow the flow chart, one line for each step. The covariance is `Xc.T @ Xc / len(X)`.",
-        "`values, vectors = np.linalg.eigh(Q)` puts the *smallest* eigenvalue first, and eigenvectors in *columns*.",
+        "`np.linalg.eigh(Q)` puts the *smallest* eigenvalue first, and the eigenvectors in *columns*.",
     ],
     mistakes=[
         Mistake(lambda X: X @ _eigenvectors(X)[:, -1], "You never centred, so the axis points at the mean."),
@@ -115,11 +112,11 @@ upside_down = CodeExercise(
     mistakes=[
         Mistake(
             lambda Xc, w: np.argsort(Xc @ w),
-            "That mends this axis and breaks its opposite. Another computer may return either, so test the sign.",
+            "That mends this axis and breaks its opposite. You may be given either, so test the sign.",
         ),
         Mistake(
             lambda Xc, w: np.argsort(-np.abs(Xc @ w)),
-            "The size of a score is its distance from the mean, so the weakest now rank beside the strongest.",
+            "A score's size is its distance from the mean, so the weakest now rank beside the strongest.",
         ),
         Mistake(
             lambda Xc, w: strongest_first(Xc, w)[::-1],

@@ -87,11 +87,14 @@ class Stage:
         """The picture without the artists that `update` has ever returned."""
         self.move(state)
         shown = [artist for artist in self._moving if artist.get_visible()]
+        titles = {ax.title: ax.title.get_position() for ax in self.figure.axes}
         for artist in shown:
             artist.set_visible(False)
         image = pixels(self.figure)
         for artist in shown:
             artist.set_visible(True)
+        for title, position in titles.items():
+            title.set_position(position)  # matplotlib moves a hidden title off the page
         return image
 
     def scene(self) -> dict[str, Any]:

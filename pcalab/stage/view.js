@@ -191,9 +191,10 @@ function render({ model, el }) {
       redraw();
     },
   };
+  const labelWidth = `${Math.max(...scene.controls.map(({ label }) => label.length))}ch`;
   for (const control of scene.controls) {
     const row = add(root, "div", "pcalab-control");
-    add(row, "span", "pcalab-label", { textContent: control.label });
+    add(row, "span", "pcalab-label", { textContent: control.label }).style.minWidth = labelWidth;
     shows[control.name] = { slider, choice, points }[control.kind](stage, row, control);
     shows[control.name]((stage.state[control.name] = control.start));
   }

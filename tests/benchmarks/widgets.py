@@ -67,7 +67,8 @@ MEASURE = """async (root) => {
     }));
   };
   const isPicture = ({ target, addedNodes }) =>
-    target.closest?.("svg") || [...addedNodes].some((node) => node.matches?.("img") || node.querySelector?.("img"));
+    target.closest?.("svg") ||
+    [...addedNodes].some((node) => node.matches?.("img") || node.querySelector?.("img"));
   new MutationObserver((changes) => changes.some(isPicture) && changed?.())
     .observe(root, { childList: true, subtree: true });
 

@@ -84,3 +84,12 @@ def test_points_make_a_stage_live_and_it_answers_requests():
     assert json.loads(widget.scene)["live"]
     widget.request = {"number": 7, "state": {"p": [[1, 2]]}}
     assert widget.reply["number"] == 7 and "[[1. 2.]]" in widget.reply["frame"][0][0]
+
+
+def test_a_moving_title_stays_put_once_the_backdrop_is_drawn():
+    figure = Figure(layout="constrained")
+    title = figure.subplots().set_title("A title")
+    stage = Stage(figure, lambda: [title], {}, live=True)
+    before = stage.frame({})
+    stage.scene()
+    assert stage.frame({}) == before
