@@ -12,6 +12,7 @@ from pcalab.arrays import Array
 from pcalab.numerics import blocks
 
 AS_FLOATS: dict[str, Any] = {"dtype": np.float64, "ensure_all_finite": False}
+GAP_CURE = "Put a number in the cell, or leave its row out."
 MOST_KERNEL_SAMPLES = 10_000
 
 
@@ -105,7 +106,9 @@ def _refuse_text(table: Any) -> None:
         if getattr(dtype, "kind", "f") in "biufc":
             continue
         column = table.iloc[:, position]
-        for label, cell in column.dropna().items():
+        for (label, cell), missing in zip(column.items(), column.isna(), strict=True):
+            if missing:
+                raise ValueError(f"Row {label!r}, column {column.name!r} is missing (NaN). {GAP_CURE}")
             try:
                 float(cell)
             except (TypeError, ValueError):
@@ -125,4 +128,4 @@ def _refuse_gaps(X: Array, table: Any) -> None:
         cell = f"Row {table.index.tolist()[row]!r}, column {table.columns.tolist()[column]!r}"
     else:
         cell = f"Row {row}, column {column} (counting from 0)"
-    raise ValueError(f"{cell} {found}. Fill the cell in, or leave its row out.")
+    raise ValueError(f"{cell} {found}. {GAP_CURE}")

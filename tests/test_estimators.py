@@ -44,6 +44,7 @@ class TestInput:
             ([[1, 2], [-np.inf, 4]], r"Row 1, column 0 .* infinite"),
             (pd.DataFrame({"maths": [1, None]}, index=["Ann", "Bo"], dtype="Int64"), "'Bo', column 'maths'"),
             (pd.DataFrame({"maths": [1, "absent"]}), "Row 1, column 'maths' holds 'absent'"),
+            (pd.DataFrame({"maths": [1, pd.NA]}), "Row 1, column 'maths' is missing"),
             ([[1, 2]], "1 sample"),
             (np.empty((0, 2)), "no samples"),
             ([[0.1, 2]] * 3, "All rows are equal"),

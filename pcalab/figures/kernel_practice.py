@@ -48,15 +48,16 @@ def separating(scores: Array, ring: Labels) -> int | None:
 def four_panels(panels: Mapping[str, Array], ring: Labels) -> Figure:
     """The first entry is the data; the others are scores. Each panel has its own scale."""
     alt = f"The same held-out points in four panels: {', '.join(panels)}."
-    figure, axes = canvas(alt, columns=4, size=(7.2, 2.3))
+    figure, axes = canvas(alt, columns=4, size=(7.2, 2.2))
     for ax, (name, points) in zip(axes, panels.items(), strict=True):
         ring_dots(ax, points, ring, 2.5)
         reach = 1.1 * np.abs(points).max()
         ax.set(xlim=(-reach, reach), ylim=(-reach, reach), aspect="equal", xlabel="component 1")
-        ax.set_ylabel("component 2", labelpad=0)
         ax.set_title(name, size=10)
         ax.locator_params(nbins=3)
     frame_plane(axes[0])
+    axes[1].set_ylabel("component 2", labelpad=0)
+    axes[0].yaxis.labelpad = 0
     return figure
 
 
@@ -185,11 +186,11 @@ def follow_a_point(X: Array, ring: Labels) -> Stage:
     dots = ring_dots(plane, X[:250], ring[:250])
     reach = plane.add_artist(Circle((0, 0), 1, fill=False, color=INK, ls=":"))
     (point,) = plane.plot([], [], "*", color=INK, mec="white", ms=16, zorder=3, gid="point")
-    likeness = plane.set_title(" ", size=10)
+    likeness = plane.set_title(" ", size=10, y=1)
     image.set(xlim=(-0.9, 0.9), ylim=(-0.9, 0.9), aspect="equal", xlabel="component 1", ylabel="component 2")
     scores = ring_dots(image, X[:250], ring[:250])
     (twin,) = image.plot([], [], "*", color=INK, mec="white", ms=16, zorder=3, gid="image")
-    readout = image.set_title(" ", size=10, gid="scores")
+    readout = image.set_title(" ", size=10, y=1, gid="scores")
 
     def update(x: Array, gamma: int) -> list[Artist]:
         z = (models[gamma].transform(x) * signs[gamma])[:, :2]

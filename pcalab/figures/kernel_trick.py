@@ -80,8 +80,8 @@ def _seen_from(points: Array, elevation: float) -> Array:
 def lift_the_rings(X: Array, ring: Labels) -> Stage:
     """Each point rises to the height h(x₁² + x₂²), and plain PCA is run on the three coordinates."""
     alt = "The rings rise onto a bowl. Once it is steep enough, the first axis stands up and separates them."
-    figure, (space, strip) = canvas(alt, columns=2, size=(7.2, 3.6))
-    space.set(xlim=(-1.8, 1.8), ylim=(-1.35, 2.75), aspect="equal")
+    figure, (space, strip) = canvas(alt, columns=2, size=(7.2, 3.8), width_ratios=[1.25, 1])
+    space.set(xlim=(-1.4, 1.7), ylim=(-1.2, 2.3), aspect="equal")
     space.set_axis_off()
     (wires,) = space.plot([], [], color=FAINT, lw=0.7)
     (arms,) = space.plot([], [], color=SECOND, lw=0.8)
@@ -90,7 +90,7 @@ def lift_the_rings(X: Array, ring: Labels) -> Stage:
     (axis,) = space.plot([], [], color=FIRST, lw=3, gid="first axis")
 
     jitter = 1 - ring + np.random.default_rng(0).uniform(-0.3, 0.3, len(X))
-    strip.set(xlim=(-1.6, 1.6), ylim=(-0.6, 1.6), xlabel="score on the first axis (thick line)")
+    strip.set(xlim=(-1.5, 1.5), ylim=(-0.6, 1.6), xlabel="score on the first axis (thick line)")
     strip.set_yticks([1, 0], GROUPS)
     scores = ring_dots(strip, X, ring, 3.5)
     readout = strip.set_title(" \n ", size=10, gid="readout")
@@ -98,7 +98,7 @@ def lift_the_rings(X: Array, ring: Labels) -> Stage:
     # The bowl's wires: circles, then spokes, each ended by a gap.
     circle, spoke = np.r_[np.exp(2j * np.pi * np.linspace(0, 1, 37)), np.nan], np.r_[0:1.1:9j, np.nan]
     mesh = np.r_[np.outer([0.55, 1.1], circle).ravel(), np.outer(circle[:36:3], spoke).ravel()]
-    floor, tips = np.column_stack([mesh.real, mesh.imag]), np.diag([1.45, 1.3, 2.45])
+    floor, tips = np.column_stack([mesh.real, mesh.imag]), np.diag([1.45, 1.6, 2.0])
 
     def update(height: float, elevation: float) -> list[Artist]:
         lifted, bowl = (np.column_stack([P, height * np.sum(P**2, axis=1)]) for P in (X, floor))
@@ -118,7 +118,7 @@ def lift_the_rings(X: Array, ring: Labels) -> Stage:
     flat = principal_axes(centre(X))[1][:, 0]
     lean = np.r_[flat * np.sign(centre(X) @ flat @ np.sum(X**2, axis=1)), 1]
     controls = {
-        "height": Slider("Lift h", np.arange(21) / 10, 0.5, shown="{:.1f}"),
+        "height": Slider("Lift h", np.arange(17) / 10, 0.7, shown="{:.1f}"),
         "elevation": Slider("View", range(0, 91, 10), 20, shown="{}°", stops={"Side": 0, "Above": 90}),
     }
     return Stage(figure, update, controls)
