@@ -129,7 +129,9 @@ def change_a_unit(table: pd.DataFrame, groups: pd.Series, column: str) -> Stage:
         name: ax.plot([], [], marker, color=colour, ms=3.5, label=name)[0]
         for name, colour, marker in zip(groups.unique(), GROUP_COLOURS, GROUP_MARKERS, strict=False)
     }
-    ax.legend(loc="lower center", bbox_to_anchor=(0.5, 0.97), ncols=3, frameon=False, handletextpad=0)
+    ax.legend(
+        title=str(groups.name), loc="lower left", ncols=3, handletextpad=0, columnspacing=0.6, fontsize=9
+    )
 
     units = [step * 10.0**power for power in range(3) for step in (1, 1.5, 2, 3, 5, 7)] + [1000.0]
     fits = {}

@@ -117,6 +117,7 @@ def _pictures_and_curves(alt: str, rows: int) -> tuple[Figure, list[Axes], Axes]
     return figure, list(axes[:, 0]), axes[0, 1]
 
 
+SHOWN = 1  # the face of each set that is drawn
 Trial = tuple[Array, Array]  # faces, and the same faces rebuilt
 
 
@@ -127,7 +128,9 @@ def compare_rebuilds(alt: str, label: str, trials: Mapping[str, Mapping[int, Tri
     styles = (SECOND, "-"), (PROJECTION, "--")
     for ax, (name, trial), (colour, dashes) in zip(frames, trials.items(), styles, strict=True):
         errors = {value: grey_error(*pair) for value, pair in trial.items()}
-        pairs = {value: strip(np.array([truth[1], guess[1]])) for value, (truth, guess) in trial.items()}
+        pairs = {
+            value: strip(np.array([truth[SHOWN], guess[SHOWN]])) for value, (truth, guess) in trial.items()
+        }
         curves.plot(list(errors), list(errors.values()), color=colour, ls=dashes, label=name)
         (dot,) = curves.plot([], [], "o", color=colour, clip_on=False)
         rows.append((name, errors, pairs, show(ax, pairs[start], " "), dot, ax.title))
