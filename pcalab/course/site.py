@@ -16,14 +16,18 @@ from pcalab.course.web import ASSETS, fill
 from pcalab.course.web.cells import parse, render_cell
 
 # How the lessons ask for something that takes a kernel.
-NEEDS_KERNEL = re.compile(r"Shift\+Enter|\b[Rr]un (\w+ ){1,2}(cells?|name)\b|\bRun \w+\(|\b[Ee]dit (a|the) ")
+NEEDS_KERNEL = re.compile(r"Shift\+Enter|\b[Rr]un (\w+ ){1,4}(cells?|name)\b|\bRun \w+\(|\b[Ee]dit (a|the) ")
 ALREADY_RUN = (
     '<span class="aside">On this page every cell has been run for you. '
     'To run or edit one, use <a href="index.html#notebooks">the notebook</a>.</span>'
 )
-YOUR_TURN = (
-    "<p><strong>○ Your turn.</strong> Work it out, then unfold the solution. "
-    '<a href="index.html#notebooks">The notebook</a> checks your answer.</p>'
+HAS_CONTROLS = (
+    '<p class="aside">This lesson has controls that work only in <a href="index.html#notebooks">the '
+    "notebook</a>. On this page you can read about them, but not use them.</p>"
+)
+NOT_CHECKED = (
+    '<span class="aside">Work it out, then unfold the solution. '
+    'To have your own answer checked, use <a href="index.html#notebooks">the notebook</a>.</span>'
 )
 
 
@@ -103,6 +107,7 @@ def lesson_page(run: Run, lesson: Path, lessons: list[Path]) -> Page:
     body.extend([render_cell(cell, run.widgets, lesson.parent) for cell in run.notebook.cells])
     link_pages(body, {other.name for other in lessons})
     explain_kernel_steps(body)
+    fold_derivation_code(body)
     title = body.select_one("h1")
     bold = (part.get_text() for part in body.select(".cell:first-child strong"))
     return Page(
@@ -131,9 +136,20 @@ def explain_kernel_steps(body: BeautifulSoup) -> None:
     for part in body.select(".markdown :is(p, li:not(:has(p)), .scroller)"):
         if NEEDS_KERNEL.search(part.get_text()):
             part.append(parse(ALREADY_RUN))
-    for verdict in body.select(".output:has(details) > p:first-child"):
-        if verdict.get_text().startswith("○ Your turn. Replace"):
-            verdict.replace_with(parse(YOUR_TURN))
+    for verdict in body.select(".output:has(summary:-soup-contains(Solution)) > p:first-child"):
+        if NEEDS_KERNEL.search(verdict.get_text()) and (heading := verdict.strong):
+            verdict.clear()
+            verdict.append(heading)
+        verdict.append(parse(NOT_CHECKED))
+    if body.select_one(".notice") and body.h1:
+        body.h1.insert_after(parse(HAS_CONTROLS))
+
+
+def fold_derivation_code(body: BeautifulSoup) -> None:
+    """The code says just what its output says, and cannot be edited here."""
+    for source in body.select(".cell:has(.pcalab-derivation):not(:has(details)) > .source"):
+        fold = source.wrap(body.new_tag("details", attrs={"class": "folded"}))
+        fold.insert(0, parse("<summary>The cell that checks this derivation</summary>"))
 
 
 def render_site(pages: list[Page]) -> dict[str, str]:

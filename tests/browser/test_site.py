@@ -1,11 +1,23 @@
+import subprocess
+import sys
 from contextlib import contextmanager
 
+import nbformat
 import pytest
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from playwright.sync_api import expect
 
 from pcalab.course.lessons import find_lesson
-from pcalab.course.site import write_site
 from tests.browser.lab import drag, place, stage
+
+SUM = " + ".join(["x^2"] * 30)
+WIDE_TEXT = (
+    f"# Wide\n\n${SUM}$.\n\n$${SUM}$$\n\n{'| heading ' * 12}|\n{'|---' * 12}|\n" + f"{'| 1 ' * 12}|\n" * 30
+)
+WIDE_DERIVATION = """from pcalab.derivation import derive
+from pcalab.derivation.symbols import w
+print("wide " * 40)
+derive("Wide", 12 * w, (w + w + w + w + w + w + w + w + w + w + w + w, "Count."))"""
 
 PROSE = """main => {
   const copy = main.cloneNode(true);
@@ -16,8 +28,12 @@ PROSE = """main => {
 
 @pytest.fixture(scope="module")
 def site(browser, tmp_path_factory):
+    """Lesson 01, and under lesson 02's name a page of things too wide for a phone."""
     folder = tmp_path_factory.mktemp("site")
-    write_site(folder, False, [find_lesson("01"), find_lesson("02")])
+    lessons = [find_lesson("01"), tmp_path_factory.mktemp("lessons") / find_lesson("02").name]
+    cells = [new_markdown_cell(WIDE_TEXT), new_code_cell(WIDE_DERIVATION), new_markdown_cell("## The end")]
+    nbformat.write(new_notebook(cells=cells), lessons[1])
+    subprocess.run([sys.executable, "-m", "pcalab", "site", folder, *lessons], check=True)
     return folder
 
 
@@ -42,6 +58,7 @@ def test_a_lesson_works_from_disk(browser, site):
         assert page.locator("mjx-container > svg").count() > 30
         assert "$" not in prose
         assert "Replace the" not in prose
+        assert prose.count("Your turn.") == prose.count("To have your own answer checked") > 0
         assert page.locator("[data-mjx-error], a[href$='.ipynb']").count() == 0
         assert all(page.locator(".picture img").evaluate_all("all => all.map(image => image.alt)"))
 
@@ -62,6 +79,7 @@ def test_a_lesson_works_from_disk(browser, site):
         expect(solution.locator("pre")).to_be_hidden()
         solution.locator("summary").click()
         expect(solution.locator("pre")).to_be_visible()
+        assert page.locator(f".markdown a[href='{find_lesson('02').stem}.html']").count() > 0
         for link in page.locator("a[href*='.html']").evaluate_all(
             "all => all.map(a => a.getAttribute('href'))"
         ):
@@ -70,10 +88,19 @@ def test_a_lesson_works_from_disk(browser, site):
 
 def test_nothing_widens_a_phone(browser, site):
     with opened(browser, site / f"{find_lesson('02').stem}.html", 360) as page:
-        assert page.locator(".pcalab-derivation mjx-container").count() > 10
+        assert page.locator(".pcalab-derivation mjx-container").count() == 2
         page.locator("main details").evaluate_all("all => all.forEach(fold => fold.open = true)")
         assert page.evaluate("document.documentElement.scrollWidth") == 360
+        for wide in (
+            "mjx-container[display]",
+            ".markdown .scroller",
+            ".output pre",
+            "tr + .pcalab-step td + td",
+        ):
+            assert (
+                page.locator(wide).first.evaluate("part => (part.scrollLeft = 50, part.scrollLeft)") == 50
+            ), wide
         page.get_by_text("Contents", exact=True).click()
-        page.locator("#contents").get_by_role("link", name="What to remember").click()
-        expect(page.get_by_role("heading", name="What to remember")).to_be_in_viewport()
+        page.locator("#contents").get_by_role("link", name="The end").click()
+        expect(page.get_by_role("heading", name="The end")).to_be_in_viewport()
         expect(page.locator("#contents nav")).to_be_hidden()

@@ -71,7 +71,7 @@ def test_an_edited_lesson_is_presented_as_it_is_saved(browser, tmp_path):
             (new_code_cell("half an answer"), "skip"),
             (new_code_cell(LONG_DERIVATION), "slide"),
             (new_markdown_cell("Too many words. " * 600), "slide"),
-            (new_markdown_cell("Many words. " * 130), "slide"),
+            (new_markdown_cell("Many words. " * 200), "slide"),
         ]
         for cell, kind in cells:
             cell.metadata.slideshow = {"slide_type": kind}

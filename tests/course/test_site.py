@@ -1,9 +1,18 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from pcalab.course.site import explain_kernel_steps, link_pages, write_site
+from pcalab.course import site as course_site
+from pcalab.course.site import explain_kernel_steps, link_pages
 from pcalab.course.web.cells import parse
+
+
+def write_site(*arguments):
+    """In a thread, as the browser tests leave an event loop running in this one."""
+    with ThreadPoolExecutor() as pool:
+        pool.submit(course_site.write_site, *arguments).result()
 
 
 def notebook(path, *cells):
@@ -47,8 +56,12 @@ def test_a_failed_run_leaves_things_as_they_were(tmp_path):
     assert contents(tmp_path) == before
 
 
-@pytest.mark.parametrize(("name", "cause"), [("index.ipynb", "same name"), ("lost.ipynb", "no notebook")])
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [("index.ipynb", "same name"), ("lost.ipynb", "no notebook"), ("torn.ipynb", "is not a notebook")],
+)
 def test_bad_notebooks_are_named(tmp_path, name, cause):
+    (tmp_path / "torn.ipynb").write_text("half a fi")
     with pytest.raises(ValueError, match=cause):
         write_site(tmp_path / "site", False, [tmp_path / name])
 
@@ -67,6 +80,7 @@ def test_links_to_notebooks_lead_to_their_pages():
         ("Press <b>Shift+Enter</b>.", True),
         ("Delete the 2 and run the cell again.", True),
         ("Run <code>help(biplot)</code> to see more.", True),
+        ("Just run the next two code cells.", True),
         ("You can edit a line.", True),
         ("There we run plain PCA.", False),
         ("Cover one cell of a row.", False),

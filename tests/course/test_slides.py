@@ -93,8 +93,6 @@ def test_the_users_own_copy_comes_before_the_shipped_lesson(tmp_path):
     assert own_copy("talk.ipynb", tmp_path) == own_copy(str(talk), Path("elsewhere")) == talk.resolve()
 
 
-@pytest.mark.parametrize(("lesson", "cause"), [("42", "no lesson '42'"), ("01", "is not a notebook")])
-def test_bad_lessons_are_named(tmp_path, lesson, cause):
-    (tmp_path / "01_score_cloud.ipynb").write_text("half a fi")
-    with pytest.raises(ValueError, match=cause):
-        present(lesson, tmp_path, None, False)
+def test_an_unknown_lesson_is_named(tmp_path):
+    with pytest.raises(ValueError, match="no lesson '42'"):
+        present("42", tmp_path, None, False)

@@ -1,18 +1,19 @@
 // Starts a page of the site: its mathematics, its stages and its table of contents.
 
-const STILL = 'A still picture here: Python draws each move of this one. In <a href="index.html#notebooks">the notebook</a> you can move it.';
+const STILL = 'A still picture: this one needs Python to move, so try it in <a href="index.html#notebooks">the notebook</a>.';
 
 async function mountOnPage(figure) {
   if (!(await mountStage(figure)).live) return;
   figure.querySelectorAll(".pcalab-control, .pcalab-grip").forEach((part) => part.remove());
   figure.querySelector(".pcalab-stage").role = "img";
-  figure.append(Object.assign(document.createElement("figcaption"), { className: "aside", innerHTML: STILL }));
+  figure.prepend(Object.assign(document.createElement("figcaption"), { className: "aside", innerHTML: STILL }));
 }
 
 function foldContents(contents) {
   const wide = matchMedia("(min-width: 1200px)");
   const settle = () => (contents.open = wide.matches);
-  wide.onchange = contents.querySelector("nav").onclick = settle;
+  wide.addEventListener("change", settle);
+  contents.querySelector("nav").addEventListener("click", settle);
   settle();
 }
 

@@ -1,6 +1,6 @@
 // Pages through the slides, fits each to the screen, and passes live stages' requests to the server.
 
-const LARGEST_TYPE = 36, CAPTION_TYPE = 29, SMALLEST_TYPE = 16, SMALLEST_DERIVATION = 24;
+const LARGEST_TYPE = 36, LARGEST_BESIDE_FIGURE = 30, SMALLEST_TYPE = 16, SMALLEST_DERIVATION = 24;
 const LARGEST_ZOOM = 1.7, TYPE_PER_ZOOM = 24;
 
 const element = (id) => document.getElementById(id);
@@ -13,7 +13,7 @@ let at = 0, step = 0;
 // Pictures and type shrink together. Hidden fragments count, so that nothing jumps later.
 function fit(slide) {
   const rolls = slide.querySelector(".pcalab-derivation");
-  const largest = slide.querySelector("figure") ? CAPTION_TYPE : LARGEST_TYPE;
+  const largest = rolls || slide.querySelector("figure") ? LARGEST_BESIDE_FIGURE : LARGEST_TYPE;
   for (let size = Math.round(LARGEST_ZOOM * TYPE_PER_ZOOM); size >= SMALLEST_TYPE; size--) {
     slide.style.fontSize = `${Math.min(size, largest)}px`;
     slide.style.setProperty("--pcalab-zoom", size / TYPE_PER_ZOOM);
