@@ -116,10 +116,9 @@ class Expr:
             return Matrix([value[position(at, row, value.rows), position(at, column, value.cols)]])
 
         bare = self.latex.isalpha() or (isinstance(self, Symbol) and "_" not in self.latex)
+        bracketed = rf"\left[{self.latex}\right]" if self.is_tall else f"[{self.latex}]"
         subscript = ("" if all(len(p.latex) == 1 for p in places) else ",").join(p.latex for p in places)
-        return Expr(
-            f"{self.latex if bare else f'[{self.latex}]'}_{{{subscript}}}", Grip.ATOM, rule, self, *places
-        )
+        return Expr(f"{self.latex if bare else bracketed}_{{{subscript}}}", Grip.ATOM, rule, self, *places)
 
 
 Operand = Expr | int

@@ -48,9 +48,9 @@ def tilt_the_plane(marks: pd.DataFrame) -> Stage:
     Xc = centre(marks.to_numpy())
     normal = principal_axes(Xc)[1][:, 2]
     normal = normal * np.copysign(1, normal[2])
-    best = np.degrees([np.arccos(normal[2]), np.arctan2(-normal[1], -normal[0])]).tolist()
+    best = (np.degrees([np.arccos(normal[2]), np.arctan2(-normal[1], -normal[0])]) % 360).tolist()
     alt = "A plane tilts through a cloud of three subjects. Red residuals join each student to the plane."
-    figure, (ax, edge) = canvas(alt, columns=2, size=(7.2, 3.7))
+    figure, (ax, edge) = canvas(alt, columns=2, size=(7.2, 3.8), gridspec_kw={"wspace": 0.08})
     half, reach = float(np.abs(Xc).max()), 1.08 * float(np.linalg.norm(Xc, axis=1).max())
     _draw_box(ax, half, [str(name).replace("english", "English") for name in marks.columns])
     ax.set_title("the cloud and the plane", size=10)
@@ -84,7 +84,7 @@ def tilt_the_plane(marks: pd.DataFrame) -> Stage:
         readout.set_text(f"edge-on: error {error:.1f}{', the least' if is_best else ''}")
         return [sheet, *layers[0], *layers[1], readout]
 
-    ranges = {"tilt": np.arange(0.0, 91, 5), "heading": np.arange(-180.0, 181, 15)}
+    ranges = {"tilt": np.arange(0.0, 91, 5), "heading": np.arange(0.0, 360, 15)}
     controls = {
         name: Slider(name.title(), with_exactly(values, at), 0, shown="{:.0f}°", stops={f"Best {name}": at})
         for (name, values), at in zip(ranges.items(), best, strict=True)
@@ -98,7 +98,7 @@ def move_the_cloud(marks: pd.DataFrame) -> Stage:
     real = float(np.linalg.norm(mean))
     offsets, away = with_exactly(np.arange(0.0, 181, 3), real), mean / real
     alt = "The cloud moves away from the origin. Without centring the fitted line swings towards its mean."
-    figure, (ax, curves) = canvas(alt, columns=2, size=(7.2, 3.6))
+    figure, (ax, curves) = canvas(alt, columns=2, size=(7.2, 3.6), gridspec_kw={"wspace": 0.08})
     ax.set(xlim=(-85, 195), ylim=(-85, 195), aspect="equal", xlabel="maths (marks)", ylabel="English (marks)")
     ax.plot(0, 0, "+", color=INK, ms=12)
     ax.annotate("origin", (0, 0), (25, -62), arrowprops={"arrowstyle": "-", "color": FAINT})

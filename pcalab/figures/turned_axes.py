@@ -45,7 +45,7 @@ def two_students(marks: pd.DataFrame, a: int, b: int) -> Stage:
     best, total = best_angle(pair), float(np.sum(pair**2))
     angles = with_exactly(DEGREES, best)
     alt = "Axes turn under two students. What their squares gain on one, they lose on the other."
-    figure, (ax, curves) = canvas(alt, columns=2, size=(7.2, 3.6))
+    figure, (ax, curves) = canvas(alt, columns=2, size=(7.2, 3.6), gridspec_kw={"wspace": 0.08})
     reach = frame_marks(ax, marks)
     ax.plot(*marks.to_numpy().T, "o", color=FAINT, ms=3)
     turn = _turning_axes(ax, mean, reach)
@@ -89,7 +89,7 @@ def turned_frame(marks: pd.DataFrame) -> Stage:
     best = best_angle(Xc)
     angles = with_exactly(DEGREES, best)
     alt = "Axes turn through the cloud. Seen from the principal axes it lies level, with covariance zero."
-    figure, (ax, seen) = canvas(alt, columns=2, size=(7.2, 3.8))
+    figure, (ax, seen) = canvas(alt, columns=2, size=(7.2, 3.8), gridspec_kw={"wspace": 0.08})
     reach = frame_marks(ax, marks)
     turn = _turning_axes(ax, mean, reach)
     ax.plot(*X.T, "o", color=DATA, ms=4)
@@ -100,12 +100,14 @@ def turned_frame(marks: pd.DataFrame) -> Stage:
     seen.axhline(0, color=INK, lw=1.3)
     seen.axvline(0, color=SECOND, lw=1.3, ls="--")
     (dots,) = seen.plot([], [], "o", color=DATA, ms=4)
-    seen.set_title(" \n ", size=10)
+    seen.set_title(" \n ", size=12)  # room for the matrix
     for x, bracket in ((0.3, "["), (0.92, "]")):
         seen.text(x, 1.075, bracket, size=24, va="center", transform=seen.transAxes)
     seen.text(0.3, 1.08, "covariance", ha="right", va="center", transform=seen.transAxes)
     entries = [
-        seen.text(x, y, " ", ha="right", transform=seen.transAxes) for y in (1.1, 1.025) for x in (0.63, 0.92)
+        seen.text(x, y, " ", ha="right", transform=seen.transAxes)
+        for y in (1.095, 1.025)
+        for x in (0.63, 0.92)
     ]
 
     def update(angle: float) -> list[Artist]:
@@ -138,7 +140,7 @@ def change_the_correlation(marks: pd.DataFrame) -> Stage:
     alt = (
         "As the correlation nears 1 or −1 the cloud closes onto a line, and the second eigenvalue falls to 0."
     )
-    figure, (ax, curves) = canvas(alt, columns=2, size=(7.2, 3.6))
+    figure, (ax, curves) = canvas(alt, columns=2, size=(7.2, 3.6), gridspec_kw={"wspace": 0.08})
     frame_marks(ax, marks)
     axes = [*ax.plot([], [], color=FIRST, lw=2.5), *ax.plot([], [], "--", color=SECOND, lw=2)]
     (dots,) = ax.plot([], [], "o", color=DATA, ms=4)

@@ -39,7 +39,7 @@ def walk_the_circle(Q: Array) -> Stage:
         angles = with_exactly(angles, flat)
     unit_level = (CIRCLE / np.sqrt(variances)) @ U.T  # the curve wᵀQw = 1
     alt = "w walks round the unit circle. The variance is flat at the four places where Qw lines up with w."
-    figure, (ax, curve) = canvas(alt, columns=2, size=(7.2, 3.7))
+    figure, (ax, curve) = canvas(alt, columns=2, size=(7.2, 3.7), gridspec_kw={"wspace": 0.08})
     for level in variances[0] * np.array([0.1, 0.5, 1, 1.7, 2.6, 3.7]):
         ax.plot(*(np.sqrt(level) * unit_level).T, color=FAINT, lw=0.8)
     _frame_circle(ax, 2.15)
@@ -93,7 +93,7 @@ def power_steps(Q: Array, start: float = 105, steps: int = 12) -> Stage:
     misses = {name: np.degrees(np.arctan(np.abs(p @ U[:, 1] / (p @ U[:, 0])))) for name, p in paths.items()}
 
     alt = "Each product with Q turns w towards the first axis: fast for a long cloud, slowly for a round one."
-    figure, (ax, curves) = canvas(alt, columns=2, size=(7.2, 3.6))
+    figure, (ax, curves) = canvas(alt, columns=2, size=(7.2, 3.6), gridspec_kw={"wspace": 0.08})
     _frame_circle(ax, 1.35)
     for u, name, colour, style in zip(U.T, ("u₁", "u₂"), (FIRST, SECOND), ("-", "--"), strict=True):
         ax.plot(*line_through(ORIGIN, u, 1.12), style, color=colour, lw=1.2)
