@@ -33,7 +33,7 @@ bonus = ChoiceExercise(
     wrong={
         "a": "PCA follows the spread of the marks, not their size. Are the students any further apart?",
         "b": "PCA knows nothing of fairness. It sees only the centred table: has that changed?",
-        "c": "The direction does stay. But $\\lambda_1$ is a variance, measured from the mean, which moved too.",
+        "c": "The direction does stay. But a variance is measured from the mean, which moved too.",
     },
 )
 
