@@ -38,7 +38,7 @@ def strip(rows: Array) -> Array:
 
 def show(ax: Axes, image: Array, title: str = "", cmap: str = "gray") -> AxesImage:
     ax.set_axis_off()
-    ax.set_title(title, size=10, y=1)
+    ax.set_title(title, size=10)
     return ax.imshow(image, cmap=cmap, vmin=0, vmax=1, interpolation="none")
 
 

@@ -97,7 +97,7 @@ def drag_an_outlier(
     rival = ax.plot([], [], "--", color=INK, lw=1.5, label="with capped pull") if find_axis else []
     (stray,) = ax.plot([], [], "D", color=PROJECTION, ms=6, zorder=3, label=f"student {student}")
     ax.legend(loc="center left", bbox_to_anchor=(1.05, 0.5), frameon=False)
-    readout = ax.set_title(" ", size=10, y=1)
+    readout = ax.set_title(" ", size=10)
 
     def update(point: Array) -> list[Artist]:
         moved = np.vstack([others, point])
