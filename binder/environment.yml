@@ -8,6 +8,7 @@ dependencies:
   - anywidget>=0.9.18
   - beautifulsoup4>=4.12
   - chardet>=7
+  - contourpy>=1.2
   - defusedxml>=0.7
   - ipywidgets>=8.1
   - jinja2>=3.1
@@ -20,6 +21,7 @@ dependencies:
   - numpy>=2
   - openpyxl>=3.1
   - pandas>=2.2
+  - pillow>=10.1
   - pygments>=2.17
   - scikit-image>=0.25
   - scikit-learn>=1.6

@@ -3,7 +3,6 @@
 import errno
 import secrets
 import signal
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -52,14 +51,8 @@ def open_course(folder: Path, port: int | None, open_browser: bool) -> None:
     serve(folder, f"/lab/tree/{quote(find_lesson('00').name)}", port, open_browser)
 
 
-def serve(
-    folder: Path, url_path: str, port: int | None, open_browser: bool, options: Sequence[str] = ()
-) -> None:
-    """Serve the folder until Ctrl-C, starting at `url_path`, which may carry a query.
-
-    With no `port`, the first free one from 8888 is taken. `options` are further command-line options
-    of `jupyter lab`, such as "--LabApp.expose_app_in_browser=True"; they win over the ones set here.
-    """
+def serve(folder: Path, url_path: str, port: int | None, open_browser: bool) -> None:
+    """Serve the folder until Ctrl-C, starting at `url_path`. With no `port`, take a free one from 8888 up."""
     if port is not None:
         check_port(port)
     folder = folder.resolve()
@@ -86,9 +79,8 @@ def serve(
         "LabApp.news_url": None,
         "LabApp.check_for_updates_class": "jupyterlab.NeverCheckForUpdate",
     }
-    arguments = {f"--{name}": f"--{name}={value}" for name, value in settings.items()}
-    arguments |= {option.partition("=")[0]: option for option in options}
-    server: ServerApp = CourseLab.initialize_server(list(arguments.values()))
+    arguments = [f"--{name}={value}" for name, value in settings.items()]
+    server: ServerApp = CourseLab.initialize_server(arguments)
     server.web_app.settings["page_config_hook"] = hide_plugins
     server.contents_manager.register_pre_save_hook(save_stills)
 
