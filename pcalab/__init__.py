@@ -11,7 +11,12 @@ if TYPE_CHECKING:
 
 __all__ = ["PCA", "KernelPCA", "assign_classes", "datasets", "read_table"]
 
-_HOMES = {"PCA": "estimators", "KernelPCA": "estimators", "assign_classes": "placement", "read_table": "tables"}
+_HOMES = {
+    "PCA": "estimators",
+    "KernelPCA": "estimators",
+    "assign_classes": "placement",
+    "read_table": "tables",
+}
 
 
 def __getattr__(name: str) -> Any:

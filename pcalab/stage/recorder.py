@@ -13,7 +13,6 @@ from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
 from matplotlib.path import Path
 from matplotlib.transforms import Affine2D, Transform
-from numpy.typing import NDArray
 from PIL import Image
 
 from pcalab.stage.picture import png_base64
@@ -87,7 +86,7 @@ class Recorder(RendererBase):
             style += f' stroke="{_paint(gc.get_rgb())}" stroke-width="{width:.1f}"'
             style += f' stroke-linecap="{_CAPS[gc.get_capstyle()]}" stroke-linejoin="{gc.get_joinstyle()}"'
             if (dashes := gc.get_dashes()[1]) is not None:
-                style += f' stroke-dasharray="{" ".join(f"{self.points_to_pixels(d):.1f}" for d in dashes)}"'
+                style += f' stroke-dasharray="{" ".join(f"{self.points_to_pixels(d):.1f}" for d in np.ravel(dashes))}"'
         return style
 
     def draw_path(
@@ -142,9 +141,7 @@ class Recorder(RendererBase):
             f' textLength="{length:.1f}" lengthAdjust="spacingAndGlyphs">{escape(s)}</text>',
         )
 
-    def draw_image(
-        self, gc: GraphicsContextBase, x: float, y: float, im: NDArray[np.uint8], transform: Any = None
-    ) -> None:
+    def draw_image(self, gc: GraphicsContextBase, x: float, y: float, im: Any, transform: Any = None) -> None:
         image = Image.fromarray(im)
         if (im[..., 3] == 255).all() and (im[..., :2] == im[..., 1:3]).all():
             image = image.convert("L")
