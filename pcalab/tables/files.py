@@ -35,7 +35,7 @@ def load(source: str | Path | bytes) -> bytes:
             if not path.is_file():
                 raise ValueError(f"There is no file at '{path}'. Check the name and the folder.")
             with path.open("rb") as file:
-                source = file.read(MAX_BYTES + 1)
+                source = file.read(min(path.stat().st_size, MAX_BYTES) + 1)
         except OSError as error:
             raise ValueError(f"'{path}' cannot be opened: {error.strerror}. Try a copy of it.") from error
     if len(source) > MAX_BYTES:

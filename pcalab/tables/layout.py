@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from collections.abc import Hashable
 from itertools import islice, pairwise
 
 import numpy as np
@@ -43,7 +42,7 @@ def split_headings(rows: Rows, values: dict[Cell, float]) -> tuple[list[str], Ro
 def find_numbers(top: Rows, values: dict[Cell, float]) -> tuple[int, set[int]]:
     """The row at which the numbers begin, and the columns that hold them."""
     counts = {number: sum(cell in values for cell in row) for number, row in top.items()}
-    usual = np.median([count for count in counts.values() if count] or [np.inf])
+    usual = np.median([count for count in counts.values() if count] or [0])
     filled = [number for number in top if counts[number] > usual / 2]
     if len(filled) < 2:
         raise NoTable("No table of numbers was found. It needs a row for each sample, and at least two.")
@@ -126,9 +125,7 @@ def as_text(cell: Cell) -> str:
     return cell if isinstance(cell, str) else f"{cell:.15g}"
 
 
-def rows_that_are_not_samples(
-    cells: pd.DataFrame, numbers: pd.DataFrame, ids: pd.Series
-) -> dict[Hashable, str]:
+def rows_that_are_not_samples(cells: pd.DataFrame, numbers: pd.DataFrame, ids: pd.Series) -> dict[int, str]:
     """Repeated headings, stray words and summaries. `ids` is blank and has no name if there are none."""
     labels = cells.drop(columns=numbers.columns)
     numbered = ids.str.fullmatch(r"\d+")
@@ -136,7 +133,7 @@ def rows_that_are_not_samples(
         numbered = ids.str.fullmatch(r"[!-~]*\d[!-~]*")
     has_id = numbered if numbered.mean() > 0.5 else pd.Series(False, ids.index)
     lacks_id = ~has_id if has_id.any() else (ids == "") & (ids != "").any()
-    reasons: dict[Hashable, str] = {}
+    reasons: dict[int, str] = {}
 
     wordy = cells[numbers.isna().all(axis=1)].map(_folded)
     for number, row in wordy[wordy.isin(list(map(_folded, cells.columns))).any(axis=1)].iterrows():

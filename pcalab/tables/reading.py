@@ -17,7 +17,7 @@ from pcalab.tables import files, layout, spelling
 class Table:
     data: pd.DataFrame  # the measurements: a row for each sample, indexed by its id, NaN where one is missing
     left_out: dict[Hashable, str]  # column -> reason
-    rows_left_out: dict[Hashable, str]  # row number in the file -> reason
+    rows_left_out: dict[int, str]  # row number in the file -> reason
     numbers: pd.DataFrame  # every column of numbers, used or not
     cells: pd.DataFrame  # every column, as text
     separator: str
