@@ -51,6 +51,7 @@ def test_lesson_01_pages_through_and_its_widgets_move(browser, tmp_path):
         assert (int(slider.input_value()), place(page)) == (dragged + 1, (line, 0))
         page.keyboard.press("PageDown")
         assert place(page) > (line, 0)
+        page.keyboard.press("Escape")
         page.keyboard.press("ArrowLeft")
         assert (int(slider.input_value()), place(page)) == (dragged + 1, (line, 0))
 
