@@ -16,6 +16,8 @@ from pcalab.selection import count_for_threshold
 from pcalab.validation import is_count, is_number, require
 from pcalab.variance import centre
 
+LARGE = 500_000  # numbers; beyond this, a centred copy of the table costs more than the covariance itself
+
 
 class _Components(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
     n_components_: int
@@ -95,7 +97,7 @@ class PCA(_Components):
         """Set mean_ and scale_. Return the variances of the data measured in some unit, W, and that unit."""
         N, D = X.shape
         self.scale_ = np.ones(D)
-        if N >= D and not self.scale:
+        if N >= D and N * D > LARGE and not self.scale:
             with np.errstate(over="ignore", invalid="ignore"):
                 self.mean_, Q = mean_and_covariance(X, self.ddof)
             if 1e-200 < Q.trace() < 1e200:
@@ -110,6 +112,8 @@ class PCA(_Components):
             )
             self.scale_[spread > 0] = spread[spread > 0]
             centred *= (spread > 0) / self.scale_
+        if 1e-200 < np.vdot(centred, centred) < 1e200:
+            return *principal_axes(centred, self.ddof), 1.0
         unit = np.abs(centred).max()  # in this unit, no square overflows or vanishes
         return *principal_axes(centred / unit, self.ddof), unit
 

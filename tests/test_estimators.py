@@ -272,3 +272,13 @@ def test_a_grid_search_finds_the_settings_that_separate_the_rings():
     search = GridSearchCV(pipeline, grid, cv=2).fit(pd.DataFrame(X[:200], columns=["x", "y"]), y[:200])
     assert search.best_params_ == {"pca__n_components": 2, "kernelpca__gamma": 3}
     assert search.best_score_ == 1
+
+
+@pytest.mark.parametrize(("unit", "offset"), [(1, 0), (1, 1e9), (1e150, 0)])
+def test_a_large_table_summed_in_blocks_agrees_with_the_svd(unit, offset):
+    X = np.round(cloud(60_000, 10) * 64) / 64  # exact even beside the offset
+    _, singular, axes = np.linalg.svd(X - X.mean(axis=0), full_matrices=False)
+    pca = PCA(4).fit(X * unit + offset)
+    assert_allclose(pca.explained_variance_, (singular[:4] * unit) ** 2 / len(X), rtol=1e-9)
+    assert_allclose(pca.mean_, X.mean(axis=0) * unit + offset, rtol=1e-12)
+    assert_same_columns(pca.components_.T, axes[:4].T)

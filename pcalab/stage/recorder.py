@@ -86,7 +86,8 @@ class Recorder(RendererBase):
             style += f' stroke="{_paint(gc.get_rgb())}" stroke-width="{width:.1f}"'
             style += f' stroke-linecap="{_CAPS[gc.get_capstyle()]}" stroke-linejoin="{gc.get_joinstyle()}"'
             if (dashes := gc.get_dashes()[1]) is not None:
-                style += f' stroke-dasharray="{" ".join(f"{self.points_to_pixels(d):.1f}" for d in np.ravel(dashes))}"'
+                lengths = " ".join(f"{length:.1f}" for length in self.points_to_pixels(np.ravel(dashes)))
+                style += f' stroke-dasharray="{lengths}"'
         return style
 
     def draw_path(
