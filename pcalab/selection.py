@@ -42,14 +42,15 @@ def count_before_elbow(variances: ArrayLike) -> int:
     return int(np.argmax(sag >= sag.max() - ROUNDING))
 
 
-def chance_variances(X: Array, rounds: int = 50, seed: int = 0) -> Array:
+def chance_variances(X: Array, rounds: int = 59, seed: int = 0) -> Array:
     """What chance alone gives each component: the 95th percentile of its variance over shuffled tables.
 
     Shuffling each column on its own keeps that column's spread, and breaks its ties to the others.
     """
     rng, Xc = np.random.default_rng(seed), centre(X)
     shuffled = [principal_axes(rng.permuted(Xc, axis=0))[0] for _ in range(rounds)]
-    return np.quantile(shuffled, 0.95, axis=0)
+    # The third largest of 59: a sixtieth table of unrelated columns beats it exactly once in twenty.
+    return np.quantile(shuffled, 0.95, axis=0, method="weibull")
 
 
 def count_above_chance(X: Array) -> int:

@@ -59,6 +59,13 @@ def test_rules_that_test_the_data_find_a_planted_rank(rule, strengths):
     assert np.median(found) == len(strengths)
 
 
+def test_chance_is_the_level_that_one_more_shuffle_beats_once_in_twenty(monkeypatch):
+    ranks = iter(range(1, 60))
+    monkeypatch.setattr(selection, "principal_axes", lambda X: ([next(ranks)], None))
+    # A sixtieth variance falls into any of 60 gaps alike, and 3 of them lie above the 57th.
+    assert selection.chance_variances(np.eye(3)) == pytest.approx([57])
+
+
 @pytest.mark.parametrize("k", [1, 3, 5])
 def test_hidden_cell_error_equals_really_hiding_each_column(k):
     rng = np.random.default_rng(k)

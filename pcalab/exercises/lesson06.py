@@ -19,6 +19,7 @@ on_paper = NumberExercise(
     hints=["Add up all five variances first.", "Divide the running totals 10, 15, 18, … by that sum."],
     mistakes=[
         Mistake([3, 0.9], "Both are right, but the question asks for a percentage: multiply by 100."),
+        Mistake([90, 3], "Both are right, in the other order: $k$ comes first."),
         Mistake([2, 75], "That is the last $k$ *below* the threshold. The rule wants the first to reach it."),
         Mistake([2, 90], "The percentage is right. Count the components from 1, not from 0 as numpy does."),
         Mistake(
@@ -52,6 +53,10 @@ all_of_it = CodeExercise(
             "That is the share of component $k$ alone. Add up the first $k$.",
         ),
         Mistake(
+            lambda X, k: _variances(X)[k] / _variances(X).sum(),
+            "`[k]` picks one variance, the first that is dropped. `[:k]` gives the $k$ that are kept.",
+        ),
+        Mistake(
             lambda X, k: _variances(X)[:k].sum() / X.var(axis=0, ddof=1).sum(),
             "Your total divides by N − 1, and the components' variances by N. Use one divisor for both.",
         ),
@@ -71,7 +76,7 @@ lower_error = ChoiceExercise(
     hints=["In the derivation above, what did we assume about the new axis $w$?"],
     wrong={
         "a": "The *axes* never saw the new rows, but each row's *scores* are computed from that row. "
-        "Even a random twelfth axis would rebuild some of it.",
+        "Even a random twelfth axis, across the first eleven, would rebuild some of it.",
         "b": "Our simulated table had three factors, "
         "and its error on unseen rows fell all the way to $k = 20$.",
         "d": "No leak is needed. The derivation holds for any row at all.",
@@ -88,6 +93,11 @@ def first_loadings(X: Array) -> Array:
 def _weights_times(Q: Array, power: float, which: int = -1) -> Array:
     values, vectors = np.linalg.eigh(Q)
     return vectors[:, which] * values[which] ** power
+
+
+def _row_for_column(X: Array) -> Array:
+    values, vectors = np.linalg.eigh(np.corrcoef(X.T))
+    return vectors[-1] * np.sqrt(values[-1])
 
 
 loadings = CodeExercise(
@@ -117,6 +127,7 @@ loadings = CodeExercise(
             lambda X: _weights_times(np.corrcoef(X.T), 0.5, which=0),
             "That is the *smallest* component: `eigh` sorts upwards, so take the last.",
         ),
+        Mistake(_row_for_column, "You took a row. The eigenvectors are the *columns*: `vectors[:, -1]`."),
         Mistake(
             lambda X: first_loadings(X) * np.sqrt(len(X) / (len(X) - 1)),
             "Your standard deviations divide by N, and your covariance by N − 1, as `np.cov` does. "

@@ -28,6 +28,7 @@ on_paper = NumberExercise(
         Mistake(_N * _k + _D, "You have the scores and the mean. Each axis is 400 more numbers."),
         Mistake(_N * _k + _D * _k + _N, "The mean has one number for each *pixel*, not for each picture."),
         Mistake(_N * _k + 20 * _k + 20, "A sample is a whole picture, so $D$ is 20 × 20 = 400."),
+        Mistake([42, 400], "Write it without the comma, which Python reads as two numbers."),
         Mistake(_N * _D, "That is the count of the original pixels."),
     ],
 )
@@ -57,9 +58,18 @@ def _project(clean: Array, rows: Array, sigma: float) -> Array:
     return denoise(clean, rows + mean, sigma) - mean
 
 
+def _fit_to(rows: Array, clean: Array, sigma: float) -> PCA:
+    return PCA(int(np.sum(PCA().fit(clean).explained_variance_ > sigma**2))).fit(rows)
+
+
+def _axes_from_noisy(clean: Array, noisy: Array, sigma: float) -> Array:
+    pca = _fit_to(noisy, clean, sigma)
+    return pca.inverse_transform(pca.transform(noisy))
+
+
 denoising = CodeExercise(
     solution=denoise,
-    cases=[(_KNOWN, _NEW, 2.0), (_WIDE[:30], _WIDE[30:], 0.4), (_WIDE[:30], _WIDE[30:], 0.25)],
+    cases=[(_KNOWN, _NEW, 0.8), (_WIDE[:30], _WIDE[30:], 0.4), (_WIDE[:30], _WIDE[30:], 0.25)],
     why="The clean rows give the mean, the axes and $k$. The noisy rows only make the round trip.",
     hints=[
         "Fit `PCA()` to `clean`, and count the entries of `explained_variance_` that exceed "
@@ -74,6 +84,15 @@ denoising = CodeExercise(
         Mistake(
             lambda clean, noisy, sigma: denoise(noisy, noisy, sigma),
             "You fitted to the noisy rows. Learn the axes from the clean ones.",
+        ),
+        Mistake(_axes_from_noisy, "Your $k$ is right. Learn the axes from the clean rows too."),
+        Mistake(
+            lambda clean, noisy, sigma: denoise(clean, noisy, sigma * np.sqrt(clean.var(axis=0).sum())),
+            "You compared each axis's *share* with $\\sigma^2$. Use its variance, `explained_variance_`.",
+        ),
+        Mistake(
+            lambda clean, noisy, sigma: _fit_to(clean, clean, sigma).transform(noisy),
+            "Those are the scores, which is half of the trip. Decode them with `inverse_transform`.",
         ),
         Mistake(
             lambda clean, noisy, sigma: denoise(clean, noisy, sigma) - clean.mean(axis=0),
@@ -121,6 +140,15 @@ one_at_a_time = CodeExercise(
         Mistake(
             lambda known, new, k: _measured_from(np.vstack([known, new]).mean(axis=0), known, new, k),
             "That mean still changes with the new digits. Use the known ones alone.",
+        ),
+        Mistake(
+            lambda known, new, k: _measured_from(known.mean(), known, new, k),
+            "The right digits, but `.mean()` pools all the pixels. Each needs its own: `.mean(axis=0)`.",
+        ),
+        Mistake(
+            lambda known, new, k: _measured_from(new.mean(), known, new, k),
+            "The scores are no longer zero, but that mean still comes from the new digits. "
+            "Which mean were the axes fitted around?",
         ),
         Mistake(
             lambda known, new, k: PCA(k).fit_transform(new),

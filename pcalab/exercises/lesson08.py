@@ -15,7 +15,7 @@ on_paper = NumberExercise(
     tolerance=0.02,
     why="The sums of squares are $98 \\times 4$ along $x$ and $98 \\times 1 + 2d^2$ along $y$. "
     "They are equal "
-    "at $d^2 = 147$. So two points in a hundred, at about six of the cloud's larger deviations, "
+    "at $d^2 = 147$. So two points in a hundred, about six standard deviations of $x$ away, "
     "take the axis.",
     hints=[
         "The mean stays at the origin and the covariance stays 0, so the larger variance wins.",
@@ -27,6 +27,7 @@ on_paper = NumberExercise(
         Mistake(
             14, "The cloud already has some variance along $y$. The outliers need only make up the rest."
         ),
+        Mistake(np.sqrt(1.5), "A variance is a *mean* of squares. The outliers must outweigh 98 points."),
         Mistake(np.sqrt(150), "Nearly. The variances 4 and 1 belong to 98 points, not to 100."),
         Mistake(np.sqrt(98 * 15 / 2), "4 and 1 are variances already, so do not square them."),
     ],
@@ -80,6 +81,10 @@ same_plane = CodeExercise(
         Mistake(
             lambda A, B: np.mean((A @ A.T @ B) ** 2),
             "You averaged all $D \\times k$ entries. A squared length is the *sum* down a column.",
+        ),
+        Mistake(
+            lambda A, B: np.mean(np.sum((A @ A.T @ B) ** 2, axis=1)),
+            "You added along the rows. Each shadow is a *column*, so use `axis=0`.",
         ),
         Mistake(
             lambda A, B: np.mean(np.linalg.norm(A.T @ B, axis=0)),

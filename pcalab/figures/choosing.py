@@ -89,7 +89,7 @@ def race_the_rules(rules: Mapping[str, Callable[[Array], int]]) -> Stage:
     ax.set_yticks([1, 10, 100, 1000], ["1", "10", "100", "1000"])
     (chance,) = ax.plot([], [], "--", color=SECOND, label="shuffled columns")
     (spectrum,) = ax.plot([], [], "o", color=DATA, ms=4, label="the table")
-    ax.legend(handles=[spectrum, chance], loc="upper right", frameon=False, fontsize=9, borderaxespad=0)
+    ax.legend(handles=[spectrum, chance], loc="upper right", fontsize=9, borderaxespad=0)
     heading = ax.set_title(" ", size=10)
     bars = verdicts.barh(list(rules), 1, height=0.55)
     counts = [verdicts.text(0, row, "", va="center") for row in range(len(rules))]
@@ -161,5 +161,5 @@ def change_a_unit(table: pd.DataFrame, groups: pd.Series, column: str) -> Stage:
 def market_factor(scores: Array, index: pd.Series) -> Figure:
     figure, ax = canvas("The first score of each month against the index: a rising band.", size=(5, 3.1))
     ax.plot(scores, index, "o", color=DATA, ms=3.5, alpha=0.7)
-    ax.set(xlabel="first score of the seven shares", ylabel=f"{index.name}, monthly log return")
+    ax.set(xlabel="first score of the seven companies", ylabel=f"{index.name}, monthly log return")
     return figure

@@ -66,7 +66,17 @@ def compress_photograph(photo: Array) -> Stage:
         readout.set_text(f"stores {cost[k]:.1%}, error {error[k]:.1f}")
         return [image, dot, ax.title, readout]
 
-    return Stage(figure, update, {"k": Slider("k", ks, 10, tracks=[along(curve, list(cost.values()))])})
+    return Stage(figure, update, {"k": Slider("k", ks, 2, tracks=[along(curve, list(cost.values()))])})
+
+
+def close_ups(photo: Array, versions: Mapping[str, tuple[Array, int]]) -> Figure:
+    """One detail of each version of a photograph, under the version's size and its error."""
+    alt = f"A detail of the photograph, stored as {', '.join(versions)}, with the size and error of each."
+    figure, axes = canvas(alt, columns=len(versions), size=(7.2, 2.8))
+    for ax, (name, (image, size)) in zip(axes, versions.items(), strict=True):
+        title = f"{name}\n{size / 1000:.0f} kB, error {grey_error(image, photo):.1f}"
+        show(ax, image[88:208, 184:304], title)
+    return figure
 
 
 def _show_axis(ax: Axes, w: Array, title: str) -> None:
@@ -85,7 +95,7 @@ def eigenfaces(faces: Array, pca: PCA) -> Figure:
     return figure
 
 
-def mix_a_face(pca: PCA, count: int = 4) -> Stage:
+def mix_a_face(pca: PCA, count: int = 3) -> Stage:
     """The mean face plus the first few eigenfaces, each with a slider in standard deviations."""
     alt = "A face made of the mean face and a chosen amount of each of the first eigenfaces."
     figure, axes = canvas(alt, columns=count + 2, size=(7.2, 2.3), width_ratios=[1] * (count + 1) + [2])
@@ -101,11 +111,8 @@ def mix_a_face(pca: PCA, count: int = 4) -> Stage:
             ax.title.set_text(f"{score:+.1f} ×".replace("-", "−"))
         return [mixed, *(ax.title for ax in axes[1:-1])]
 
-    steps = np.arange(-12, 13) / 4
-    sliders = {
-        f"z{j}": Slider(f"Eigenface {j + 1}", steps, 0, shown="{:+.2f} deviations") for j in range(count)
-    }
-    return Stage(figure, update, sliders, live=True)
+    sliders = {f"z{j}": Slider(f"Eigenface {j + 1}", range(-3, 4), 0, shown="{:+d} √λ") for j in range(count)}
+    return Stage(figure, update, sliders)
 
 
 def _pictures_and_curves(alt: str, rows: int) -> tuple[Figure, list[Axes], Axes]:
@@ -172,9 +179,9 @@ def denoise_digits(pca: PCA, clean: Array, noise: Array) -> Stage:
     errors = {s: [np.mean((rebuilt(pca, clean + s * noise, k) - clean) ** 2) for k in ks] for s in sigmas}
     (curve,) = curves.plot([], [], color=PROJECTION)
     (least,) = curves.plot([], [], "v", color=FIRST, clip_on=False, label="best k")
-    level = curves.axhline(0, color=SECOND, ls="--", label="left noisy")
+    level = curves.axhline(0, color=SECOND, ls="--", label="without PCA")
     (dot,) = curves.plot([], [], "o", color=INK, clip_on=False)
-    curves.set(xlim=(0, 64), ylim=(0, 0.15), xlabel="k", ylabel="mean squared error")
+    curves.set(xlim=(0, 64), ylim=(0, 0.15), xlabel="k", ylabel="mean squared error of a pixel")
     curves.legend(loc="upper center", ncols=2, frameon=False, fontsize=9, borderaxespad=0)
     readout = curves.set_title(" ", size=10)
 

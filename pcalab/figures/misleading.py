@@ -26,7 +26,7 @@ from pcalab.figures.canvas import (
 from pcalab.figures.images import compare_rebuilds, rebuilt
 from pcalab.figures.score_cloud import best_angle, line_through, segments
 from pcalab.projection import angle_of, direction
-from pcalab.stage import Points, Slider, Stage, along, turning
+from pcalab.stage import Slider, Stage, along, turning
 from pcalab.variance import centre
 
 Split = tuple[Array, Array, Labels, Labels]  # X_train, X_test, y_train, y_test
@@ -80,14 +80,15 @@ def against_regression(sample: Callable[[float], Array]) -> Stage:
 def drag_an_outlier(
     marks: pd.DataFrame, student: int, find_axis: Callable[[Array], Array] | None = None
 ) -> Stage:
-    """One student to drag far away. `find_axis` adds the line of a second method."""
+    """One student to drag up and then round the cloud. `find_axis` adds the line of a second method."""
     alt = "One student can be dragged far from the rest, and the first axis swings round to follow."
     alt += " The line with capped pull stays with the crowd." if find_axis else ""
     figure, ax = canvas(alt, size=(6.4, 3.7))
     X, others = marks.to_numpy(float), marks.drop(index=student).to_numpy(float)
-    ax.set(
-        xlim=(-150, 400), ylim=(-50, 450), aspect="equal", xlabel="maths (marks)", ylabel="English (marks)"
-    )
+    ax.set(xlim=(-30, 420), ylim=(-30, 420), aspect="equal", xlabel="maths (marks)", ylabel="English (marks)")
+    away = [(0, up) for up in range(0, 300, 5)] + [300 * direction(angle) for angle in range(90, -1, -2)]
+    route = marks.loc[student].to_numpy() + np.round(away)
+    ax.plot(*route.T, color=PROJECTION, lw=4, alpha=0.15)
     ax.fill([0, 150, 150, 0], [0, 0, 150, 150], color=FAINT, alpha=0.35, lw=0, label="possible marks")
     ax.plot(
         *line_through(X.mean(axis=0), _first_axis(X), 900), ":", color=SECOND, label="with the right marks"
@@ -99,11 +100,11 @@ def drag_an_outlier(
     ax.legend(loc="center left", bbox_to_anchor=(1.05, 0.5), frameon=False)
     readout = ax.set_title(" ", size=10)
 
-    def update(point: Array) -> list[Artist]:
-        moved = np.vstack([others, point])
+    def update(step: int) -> list[Artist]:
+        moved = np.vstack([others, route[step]])
         w = _first_axis(moved)
         axis.set_data(line_through(moved.mean(axis=0), w, 900))
-        stray.set_data(point.T)
+        stray.set_data(moved[-1:].T)
         text = f"first axis {angle_of(w):.0f}°"
         if find_axis:
             rival[0].set_data(line_through(np.median(moved, axis=0), find_axis(moved), 900))
@@ -111,8 +112,14 @@ def drag_an_outlier(
         readout.set_text(text)
         return [axis, *rival, dots, stray, readout]
 
-    start = marks.loc[student].to_numpy() + (0, 280 if find_axis else 0)
-    return Stage(figure, update, {"point": Points(f"Student {student}", ax, start)})
+    slider = Slider(
+        f"Student {student}",
+        range(len(route)),
+        away.index((0, 250 if find_axis else 0)),
+        shown=lambda step: "({:.0f}, {:.0f})".format(*route[step]),
+        tracks=[along(ax, *route.T)],
+    )
+    return Stage(figure, update, {"step": slider})
 
 
 class _TwoClasses:
@@ -171,8 +178,8 @@ def cut_the_rings(split: Split, judge: Judge) -> Stage:
 
 
 def wobbling_axis(count: int = 100, repeats: int = 100) -> Stage:
-    """The first axes of many samples from one population, whose own first axis is horizontal."""
-    alt = "The first axes of many samples form a fan, which opens into a wheel as the cloud gets round."
+    """The first axes of many tables from one population, whose own first axis is horizontal."""
+    alt = "The first axes of many tables form a fan, which opens into a wheel as the cloud gets round."
     figure, (ax, curves) = canvas(alt, columns=2)
     draws = np.random.default_rng(0).normal(size=(repeats, count, 2))
     ratios = np.arange(1, 21) / 20
@@ -181,7 +188,7 @@ def wobbling_axis(count: int = 100, repeats: int = 100) -> Stage:
     _frame(ax, 3.2)
     (fan,) = ax.plot([], [], color=FIRST, lw=0.4, alpha=0.7)
     (dots,) = ax.plot([], [], "o", color=DATA, ms=3)
-    ax.set_title(f"one sample, and the axes of {repeats}", size=10)
+    ax.set_title(f"one table, and the axes of {repeats}", size=10)
     curves.plot(ratios, miss.values(), color=PROJECTION)
     curves.axhline(45, color=SECOND, ls=":", label="a blind guess")
     curves.set(xlim=(0, 1.03), ylim=(0, 55), xlabel="λ₂ as a share of λ₁", ylabel="mean miss (degrees)")

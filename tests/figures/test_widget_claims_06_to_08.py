@@ -35,6 +35,11 @@ def test_a_unit_picks_the_first_axis_unless_the_columns_are_standardised():
     assert weights(1, True) == pytest.approx(weights(1000, True))
 
 
+def test_in_grams_of_proline_the_first_axis_still_keeps_91_per_cent():
+    stage = choosing.change_a_unit(*datasets.wine(), "proline")
+    assert "90.9%" in readout(stage, unit=1000, scale=False)
+
+
 def test_a_partial_rebuild_is_that_of_a_smaller_fit():
     faces = datasets.faces()
     small = PCA(7).fit(faces[:90])
@@ -52,8 +57,12 @@ def test_with_only_noisy_digits_the_rule_doubles():
 
 def test_the_outlier_takes_the_axis_between_200_and_300_marks():
     stage = misleading.drag_an_outlier(datasets.students(), student=15)
-    low, high = (int(re.search(r"\d+", readout(stage, point=np.array([[76, y]])))[0]) for y in (200, 300))
-    assert low < 35 and high > 70
+    slider = stage.controls["step"]
+    places = {tuple(map(int, re.findall(r"\d+", slider.shown(step)))): step for step in slider.values}
+    angles = {place: int(re.search(r"\d+", readout(stage, step=step))[0]) for place, step in places.items()}
+    maths = datasets.students().loc[15, "maths"]
+    assert max(angle for (x, y), angle in angles.items() if x == maths and y <= 200) < 35
+    assert min(angle for (x, y), angle in angles.items() if x == maths and y >= 300) > 70
 
 
 def test_close_eigenvalues_make_the_axis_miss_by_about_30_degrees():
