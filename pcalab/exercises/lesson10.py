@@ -58,7 +58,7 @@ def mended_scores(K: Array, K_new: Array, k: int) -> Array:
     H = np.eye(len(K)) - 1 / len(K)
     values, vectors = np.linalg.eigh(H @ K @ H)
     values, vectors = values[::-1][:k], vectors[:, ::-1][:, :k]
-    return (K_new - K.mean(axis=0)) @ (vectors / np.sqrt(values))
+    return (K_new - K.mean(axis=0)) @ H @ (vectors / np.sqrt(values))
 
 
 def _divided_by(power: float, samples: float = 0) -> Callable[[Array, Array, int], Array]:
@@ -71,21 +71,21 @@ def _divided_by(power: float, samples: float = 0) -> Callable[[Array, Array, int
     return scores
 
 
-_line = np.array([[1.0], [2.0], [6.0]])
+_three, _two = np.array([[1.0, 0.0], [2.0, 3.0], [6.0, 0.0]]), np.array([[4.0, 2.0], [0.0, 1.0]])
 
 missing_factor = CodeExercise(
     solution=mended_scores,
-    cases=[
-        (_line @ _line.T, 4 * _line.T, 1),
-        (gaussian(_cloud[3:], _cloud[3:], 0.3), gaussian(_cloud[:3], _cloud[3:], 0.3), 3),
+    cases=[  # two components in each, so that dividing by the rings' two ratios runs, and is answered
+        (_three @ _three.T, _two @ _three.T, 2),
+        (gaussian(_cloud[3:], _cloud[3:], 0.3), gaussian(_cloud[:3], _cloud[3:], 0.3), 2),
     ],
     same=up_to_sign,
     planted=Mistake(_divided_by(0), "Each column of scores is off by its own factor."),
     why="`eigh` gives $\\alpha$ length 1, which gives the axis $w$ length $\\sqrt{N\\lambda}$. On the rings "
     "that is $\\sqrt{81.10} = 9.006$ and $\\sqrt{75.01} = 8.661$.",
     hints=[
-        "Square the two ratios. Then print `values` inside the function.",
-        "A score is a projection only if the axis $w$ has length 1. Which vector has length 1 here?",
+        "A score measures a shadow only if the axis $w$ has length 1. Which vector has length 1 here?",
+        "Square the two ratios. Then print `values`, and call the function on `gram` and `gram_test`.",
     ],
     mistakes=[
         Mistake(_divided_by(1), "You divided by the eigenvalue. That is the *squared* length of $w$."),
@@ -98,7 +98,12 @@ missing_factor = CodeExercise(
         Mistake(_divided_by(0.5, 0.5), "`values` holds $N\\lambda$ already, so you have used $N$ twice."),
         Mistake(_divided_by(0, 0.5), "$\\sqrt N$ is the same for each column, but the two ratios differ."),
         Mistake(
-            lambda K, K_new, k: _divided_by(0)(K, K_new, k) / np.resize([9.005655, 8.660985], k),
+            lambda K, K_new, k: (scores := mended_scores(K, K_new, k)) / scores.std(axis=0),
+            "That gives every component variance 1, and makes a point's score depend on the other new "
+            "points. The factor comes from the training data alone.",
+        ),
+        Mistake(
+            lambda K, K_new, k: _divided_by(0)(K, K_new, k) / [9.005655, 8.660985],
             "Those two numbers mend the rings alone. Where in the function do they come from?",
         ),
     ],
@@ -139,6 +144,7 @@ memory = NumberExercise(
             8 * 60_000 * 784 / 1e9,
             "That is the size of the data, $N \\times D$. The Gram matrix is $N \\times N$.",
         ),
+        Mistake(8 * 60_000**2, "That is in bytes. Divide by $10^9$."),
         Mistake(8 * 784**2 / 1e9, "That is the covariance, $D \\times D$. The Gram matrix is $N \\times N$."),
         Mistake(
             8 * 60_000**2 / 2**30, "That is in units of $2^{30}$ bytes. Here a gigabyte is $10^9$ bytes."

@@ -20,8 +20,8 @@ from pcalab.lagrangian import eigenpairs
 from pcalab.preimage import mixing_weights
 from pcalab.stage import Choice, Points, Slider, Stage
 
-GAMMAS = (0.1, 0.3, 0.6, 1, 1.3, 2, 3, 5, 7, 10, 15, 20, 30, 50)
-PLANE = np.linspace(-1.3, 1.3, 41)
+GAMMAS = (0.1, 0.3, 1, 1.3, 2, 5, 10, 15, 30, 50)
+PLANE = np.linspace(-1.3, 1.3, 37)
 GRID = np.stack(np.meshgrid(PLANE, PLANE), axis=-1).reshape(-1, 2)
 TELLS_APART = 0.75  # the correlation with the ring from which a component is marked as separating
 
@@ -63,7 +63,7 @@ def four_panels(panels: Mapping[str, Array], ring: Labels) -> Figure:
 
 def with_and_without_centring(X: Array, ring: Labels) -> Stage:
     """The first two scores and the first eigenvector, from K and from HKH."""
-    gammas, N = (0.1, 0.2, 0.4, 0.7, 1, 1.4, 2, 3, 5, 10), len(X)
+    gammas, N = (0.1, 0.2, 0.5, 1, 1.4, 2, 5, 10), len(X)
     H = np.eye(N) - 1 / N
     solved = {}
     for centred in (False, True):
@@ -76,10 +76,12 @@ def with_and_without_centring(X: Array, ring: Labels) -> Stage:
     alt = "Scores of a disc and a ring. Uncentred, the first eigenvector has entries of one sign."
     figure, (image, entries) = canvas(alt, columns=2, size=(7.2, 3.3))
     image.set(xlim=(-1.1, 1.1), ylim=(-1, 1), aspect="equal", xlabel="component 1", ylabel="component 2")
+    image.set(xticks=[-1, 0, 1], yticks=[-1, 0, 1])
     image.plot(0, 0, "+", color=INK, ms=10)
     scores = ring_dots(image, X, ring, 3.5)
     verdict = image.set_title(" ", size=10, gid="mean")
     entries.set(xlim=(0, N + 1), ylim=(-0.2, 0.2), xlabel="sample", ylabel="entry of the first eigenvector")
+    entries.set(xticks=[0, N // 2, N], yticks=[-0.2, 0, 0.2])
     entries.axhline(0, color=FAINT, lw=1)
     entries.axhline(N**-0.5, color=INK, ls="--", lw=1, label=" all equal")
     weights = ring_dots(entries, X, ring)
@@ -118,6 +120,8 @@ def _component_maps(X: Array, ring: Labels, models: Sequence[KernelPCA], slider:
         f"Contour maps of six kernel components as {slider.label} changes. A frame marks the separating one."
     )
     figure, axes = canvas(alt, columns=3, rows=2, size=(6.4, 4.3), sharex=True, sharey=True)
+    # A title across the maps also keeps a narrow window from stacking them, away from their slider.
+    figure.suptitle("solid: positive scores;  dashed: negative;  framed: separates the rings", size=10)
     levels = [(side, level) for side in (1, -1) for level in (0.25, 0.8, 1.6)]  # in standard deviations
     panels = []
     for ax in axes.flat:
@@ -160,7 +164,7 @@ def raise_the_degree(X: Array, ring: Labels) -> Stage:
 
 def variance_race(X: Array, ring: Labels) -> Figure:
     """The six largest variances against γ, with the separating component's marked."""
-    gammas = np.geomspace(0.2, 60, 36)
+    gammas = np.geomspace(0.2, 55, 24)
     scores = [KernelPCA(6, gamma=gamma).fit_transform(X) for gamma in gammas]
     alt = "Six variances against γ. The separating component overtakes two others, leads, and falls behind."
     figure, ax = canvas(alt, size=(6.4, 3.2))
@@ -186,11 +190,12 @@ def follow_a_point(X: Array, ring: Labels) -> Stage:
     dots = ring_dots(plane, X[:250], ring[:250])
     reach = plane.add_artist(Circle((0, 0), 1, fill=False, color=INK, ls=":"))
     (point,) = plane.plot([], [], "*", color=INK, mec="white", ms=16, zorder=3, gid="point")
-    likeness = plane.set_title(" ", size=10, y=1)
+    likeness = plane.set_title(" ", size=10)
     image.set(xlim=(-0.9, 0.9), ylim=(-0.9, 0.9), aspect="equal", xlabel="component 1", ylabel="component 2")
+    image.set(xticks=[-0.5, 0, 0.5], yticks=[-0.5, 0, 0.5])
     scores = ring_dots(image, X[:250], ring[:250])
     (twin,) = image.plot([], [], "*", color=INK, mec="white", ms=16, zorder=3, gid="image")
-    readout = image.set_title(" ", size=10, y=1, gid="scores")
+    readout = image.set_title(" ", size=10, gid="scores")
 
     def update(x: Array, gamma: int) -> list[Artist]:
         z = (models[gamma].transform(x) * signs[gamma])[:, :2]
@@ -212,7 +217,7 @@ def follow_a_point(X: Array, ring: Labels) -> Stage:
 
 def there_and_back(X: Array, noisy: Array, gamma: float) -> Stage:
     """Stray points, each joined to the pre-image of its first k scores."""
-    counts = (1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 64)
+    counts = (1, 2, 4, 8, 16, 32, 64)
     model = KernelPCA(max(counts), gamma=gamma).fit(X)
     Z, at_grid = model.transform(noisy), gaussian(GRID, X, gamma)
     alt = "Stray points and their pre-images. With enough components they land on the nearby ring."
