@@ -32,6 +32,9 @@ on_paper = NumberExercise(
         Mistake(
             [20, 500], "The score is right. 500 is the squared distance to the *mean*, not to the *line*."
         ),
+        Mistake(
+            [20, -100], "The score is right. Take its square from the squared distance, not the reverse."
+        ),
         Mistake([20, 480], "The score is right. Pythagoras takes away its *square*: 400, not 20."),
         Mistake(
             _score_and_loss([90, 115], [0.8, 0.6]),
@@ -138,6 +141,10 @@ too_good = CodeExercise(
         Mistake(
             lambda X, w: _spread(X, w) / np.linalg.norm(w),
             "The variance grows with the *square* of the weights' length. You took the length out once.",
+        ),
+        Mistake(
+            lambda X, w: _spread(X, w) / 2,
+            "That mends the weights (1, 1) and no others. Work the length out from `weights`.",
         ),
         Mistake(
             lambda X, w: variance_of_scores(X, w) * len(X) / (len(X) - 1),

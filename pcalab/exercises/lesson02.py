@@ -59,6 +59,12 @@ covariance_matrix = CodeExercise(
             "You divided by $N - 1$, as `np.cov` does. In this course a variance divides by $N$.",
         ),
         Mistake(
+            np.cov, "`np.cov` takes each *row* for a feature, and divides by $N - 1$. Ours are the columns."
+        ),
+        Mistake(
+            lambda X: covariance_of(X) * len(X) / 20, "Not every table has 20 rows. Divide by `len(table)`."
+        ),
+        Mistake(
             lambda X: _centred(X) @ _centred(X).T / len(X),
             "That is $N \\times N$: it compares samples. To compare features, transpose the first factor.",
         ),
@@ -116,6 +122,10 @@ wrong_way_round = CodeExercise(
         Mistake(
             lambda X: _eigenvectors(X)[:, 0],
             "A column is right, but `eigh` puts the smallest eigenvalue first. This axis keeps the least.",
+        ),
+        Mistake(
+            lambda X: _eigenvectors(X)[:, 1],
+            "Column 1 is the last only if there are two. Count from the end.",
         ),
         Mistake(lambda X: _eigenvectors(X)[0], "That is another row. The end was right; the rows are not."),
     ],

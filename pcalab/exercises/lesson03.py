@@ -83,6 +83,9 @@ lengths = CodeExercise(
         ),
         Mistake(lambda X, W: np.sum(_misses(X, W) ** 2), "That is the sum of the squares. Divide by $N$."),
         Mistake(
+            lambda X, W: np.sum(_misses(X, W) ** 2) / 20, "Not every table has 20 rows. Use `len(centred)`."
+        ),
+        Mistake(
             lambda X, W: error_of(X, W) / X.shape[1],
             "You took the mean of all the entries. Add along each row, then take the mean of the rows.",
         ),

@@ -6,7 +6,7 @@ from pcalab.arrays import Array
 from pcalab.derivation import Symbol, grad, symmetric
 from pcalab.derivation.symbols import Q, u_, w
 from pcalab.exercises.checker import ChoiceExercise, CodeExercise, Mistake, NumberExercise
-from pcalab.exercises.compare import same_span, up_to_sign
+from pcalab.exercises.compare import up_to_sign
 from pcalab.exercises.steps import StepExercise
 
 on_paper = NumberExercise(
@@ -19,6 +19,7 @@ on_paper = NumberExercise(
     ],
     mistakes=[
         Mistake([5, 2], "Those are the variances of the two features. A blend of them can go further."),
+        Mistake([7, 3], "Adding and taking away the covariance works only when the two variances are equal."),
         Mistake([1, 6], "The numbers are right. Give the greatest first."),
         Mistake([12, 2], "Both gradients carry a 2, which cancels: $2Qw = 2\\beta w$."),
         Mistake([-1, -6], "Mind the signs: the roots of $\\beta^2 - 7\\beta + 6$ are positive."),
@@ -88,7 +89,7 @@ _COVARIANCES = [
 unsorted = CodeExercise(
     solution=top_axes,
     cases=_COVARIANCES,
-    same=same_span,
+    same=up_to_sign,
     why="Every eigenvector meets the Lagrange condition, the worst as well as the best. `eig` promises no "
     "order and `eigh` gives the smallest first, so the choice of the largest is always yours to make.",
     hints=[
@@ -100,6 +101,10 @@ unsorted = CodeExercise(
         Mistake(
             lambda Q, k: np.linalg.eigh(Q).eigenvectors[:, :k],
             "They are sorted now, but smallest first. These axes keep the least variance.",
+        ),
+        Mistake(
+            lambda Q, k: np.linalg.eigh(Q).eigenvectors[:, -k:],
+            "These are the right axes, but the first comes last. Put the largest eigenvalue's axis first.",
         ),
         Mistake(
             lambda Q, k: _eig(Q)[1][:, ::-1][:, :k],

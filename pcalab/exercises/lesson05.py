@@ -1,6 +1,7 @@
 """Exercises of lesson 05, the class assignment."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pcalab.arrays import Array
 from pcalab.exercises.checker import ChoiceExercise, CodeExercise, Mistake, NumberExercise
@@ -10,7 +11,7 @@ _NEWCOMER, _MEAN, _AXIS = np.array([100, 70]), np.array([80.65, 94.75]), np.arra
 
 newcomer = NumberExercise(
     solution=(_NEWCOMER - _MEAN) @ _AXIS,
-    tolerance=0.06,
+    tolerance=0.1,  # the unrounded axis gives 9.7
     why="$0.94 \\times 19.35 + 0.34 \\times (-24.75) \\approx 9.8$. That lies between student 16 (19.29) and "
     "student 19 (3.91), and nearer to student 19, in class 3. The mean and the axis stay as they were.",
     hints=["Repeat steps 1 and 5, with the old mean.", "The centred marks are $(19.35, -24.75)$."],
@@ -88,13 +89,13 @@ recipe = CodeExercise(
 )
 
 
-def strongest_first(Xc: Array, w: Array) -> Array:
+def strongest_first(Xc: Array, w: Array) -> NDArray[np.intp]:
     if w.sum() < 0:
         w = -w
     return np.argsort(-(Xc @ w))
 
 
-_AXES = [np.array([0.8, 0.6]), np.array([-0.8, -0.6]), np.array([-2.0, -2.0, -1.0]) / 3]
+_AXES = [np.array([0.96, 0.28]), np.array([-0.96, -0.28]), np.array([-2.0, -2.0, -1.0]) / 3]
 
 upside_down = CodeExercise(
     solution=strongest_first,
@@ -117,6 +118,10 @@ upside_down = CodeExercise(
         Mistake(
             lambda Xc, w: np.argsort(-np.abs(Xc @ w)),
             "A score's size is its distance from the mean, so the weakest now rank beside the strongest.",
+        ),
+        Mistake(
+            lambda Xc, w: np.argsort(-Xc.sum(axis=1)),
+            "That is the order by total mark, which is another line. Rank by the scores along `w`.",
         ),
         Mistake(
             lambda Xc, w: strongest_first(Xc, w)[::-1],
