@@ -26,7 +26,7 @@ from pcalab.stage import Choice, Slider, Stage, turning
 from pcalab.variance import centre
 
 _RECIPE = {
-    "1. Centre": r"$\tilde X = X - \bar x$",
+    "1. Centre": r"$\tilde x_i = x_i - \bar x$",
     "2. Covariance": r"$Q = \tilde X^\top \tilde X / N$",
     "3. Eigenvectors": r"$Q u = \lambda u$",
     "4. Keep the $k$ largest": r"$W = (u_1, \dots, u_k)$",
@@ -164,7 +164,7 @@ def other_lines(marks: pd.DataFrame, angles: Mapping[str, float]) -> Figure:
     """Lines through the mean at the named angles. The first is the principal axis."""
     figure, ax = canvas("The first principal axis beside other lines through the cloud.", size=(7.2, 3.2))
     frame_marks(ax, marks)
-    ax.set(xlim=(0, 153), ylim=(45, 140))
+    ax.set(xlim=(0, 153), ylim=(35, 150))
     ax.plot(*marks.to_numpy().T, "o", color=DATA, ms=4)
     styles = [(FIRST, "-"), (INK, "--"), (INK, ":"), (INK, "-.")]
     for (name, angle), (colour, dashes) in zip(angles.items(), styles, strict=False):

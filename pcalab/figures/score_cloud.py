@@ -77,6 +77,8 @@ def one_shadow(marks: pd.DataFrame, student: int) -> Stage:
     ax.plot(*np.column_stack([mean, point]), ":", color=DATA)
     ax.annotate(str(student), point, (6, -3), textcoords="offset points", color=DATA)
     (line,) = ax.plot([], [], color=INK, lw=1)
+    (head,) = ax.plot([], [], color=INK, lw=1.3)
+    name = ax.text(0, 0, "w", color=INK, ha="center", va="center", style="italic")
     (score,) = ax.plot([], [], color=FIRST, lw=3.5, solid_capstyle="butt")
     (residual,) = ax.plot([], [], "--o", color=PROJECTION, ms=5, markevery=[0])
     (dot,) = ax.plot(*point, "o", color=DATA, ms=7, zorder=3)
@@ -94,13 +96,18 @@ def one_shadow(marks: pd.DataFrame, student: int) -> Stage:
         shadow = mean + z * w
         squares = z**2, np.sum((point - shadow) ** 2)
         line.set_data(line_through(mean, w, 2 * reach))
+        tip = mean + 0.95 * reach * w
+        head.set_data(
+            np.column_stack([tip - 7 * direction(angle - 25), tip, tip - 7 * direction(angle + 25)])
+        )
+        name.set_position(tip - 4 * w + 9 * direction(angle + 90))
         score.set_data(np.column_stack([mean, shadow]))
         residual.set_data(np.column_stack([shadow, point]))
         for bar, square in zip(bars, squares, strict=False):
             bar.set_width(square)
-        labels[0].set_text(f"score² (thick) = ({z:.1f})² = {squares[0]:.0f}".replace("-", "−"))
+        labels[0].set_text(f"score² (thick) = ({z:.2f})² = {squares[0]:.0f}".replace("-", "−"))
         labels[1].set_text(f"residual² (dashed) = {squares[1]:.0f}")
-        return [line, score, residual, dot, *bars[:2], *labels]
+        return [line, head, name, score, residual, dot, *bars[:2], *labels]
 
     slider = Slider("Angle", DEGREES, 70, shown="{:.0f}°", tracks=[turning(ax, DEGREES, mean)])
     return Stage(figure, update, {"angle": slider})
