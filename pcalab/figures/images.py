@@ -72,7 +72,7 @@ def compress_photograph(photo: Array) -> Stage:
 def close_ups(photo: Array, versions: Mapping[str, tuple[Array, int]]) -> Figure:
     """One detail of each version of a photograph, under the version's size and its error."""
     alt = f"A detail of the photograph, stored as {', '.join(versions)}, with the size and error of each."
-    figure, axes = canvas(alt, columns=len(versions), size=(7.2, 2.8))
+    figure, axes = canvas(alt, columns=len(versions), size=(7.2, 3))
     for ax, (name, (image, size)) in zip(axes, versions.items(), strict=True):
         title = f"{name}\n{size / 1000:.0f} kB, error {grey_error(image, photo):.1f}"
         show(ax, image[88:208, 184:304], title)
