@@ -86,8 +86,8 @@ def drag_an_outlier(
     figure, ax = canvas(alt, size=(6.4, 3.7))
     X, others = marks.to_numpy(float), marks.drop(index=student).to_numpy(float)
     ax.set(xlim=(-30, 420), ylim=(-30, 420), aspect="equal", xlabel="maths (marks)", ylabel="English (marks)")
-    away = [(0, up) for up in range(0, 300, 5)] + [300 * direction(angle) for angle in range(90, -1, -2)]
-    route = marks.loc[student].to_numpy() + np.round(away)
+    ups, bend = range(0, 300, 5), [300 * direction(angle) for angle in range(90, -1, -2)]
+    route = marks.loc[student].to_numpy() + np.vstack([np.outer(ups, [0, 1]), bend]).round()
     ax.plot(*route.T, color=PROJECTION, lw=4, alpha=0.15)
     ax.fill([0, 150, 150, 0], [0, 0, 150, 150], color=FAINT, alpha=0.35, lw=0, label="possible marks")
     ax.plot(
@@ -115,7 +115,7 @@ def drag_an_outlier(
     slider = Slider(
         f"Student {student}",
         range(len(route)),
-        away.index((0, 250 if find_axis else 0)),
+        ups.index(250 if find_axis else 0),
         shown=lambda step: "({:.0f}, {:.0f})".format(*route[step]),
         tracks=[along(ax, *route.T)],
     )
