@@ -26,16 +26,17 @@ def gaussian_preimage(c: Array, X: Array, gamma: float, steps: int = 200) -> Arr
     origin, X = X[0], X - X[0]
     x = X[np.argmax(c @ gaussian(X, X, gamma), axis=1)]  # start at the best training sample
     pull = c * gaussian(x, X, gamma)
-    stride = np.ones((len(x), 1))
+    stride, rows = np.ones((len(x), 1)), np.arange(len(x))  # `rows` are those still moving
     for _ in range(steps):
-        overlap = pull.sum(axis=1, keepdims=True)
-        move = stride * (pull @ X - overlap * x) / np.maximum(np.abs(overlap), 1e-12)
-        if np.abs(move).max() <= 1e-7 * np.abs(X).max():
-            break
+        overlap = pull[rows].sum(axis=1, keepdims=True)
+        move = stride[rows] * (pull[rows] @ X - overlap * x[rows]) / np.maximum(np.abs(overlap), 1e-12)
         # Some cᵢ are negative, so a whole move can overshoot. Then stay, and try half as far.
-        new_pull = c * gaussian(x + move, X, gamma)
+        new_pull = c[rows] * gaussian(x[rows] + move, X, gamma)
         better = new_pull.sum(axis=1) > overlap[:, 0]
-        x[better] += move[better]
-        pull[better] = new_pull[better]
-        stride[~better] /= 2
+        x[rows[better]] += move[better]
+        pull[rows[better]] = new_pull[better]
+        stride[rows[~better]] /= 2
+        rows = rows[np.abs(move).max(axis=1) > 1e-7 * np.abs(X).max()]
+        if not len(rows):
+            break
     return origin + x

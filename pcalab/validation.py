@@ -26,6 +26,7 @@ def is_number(value: Any) -> bool:
 
 def require(holds: bool | np.bool, name: str, value: object, cure: str) -> None:
     if not holds:
+        value = value.item() if isinstance(value, np.generic) else value
         raise ValueError(f"{name}={value!r} cannot be used. {cure}")
 
 

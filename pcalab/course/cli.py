@@ -50,7 +50,7 @@ def build_parser() -> argparse.ArgumentParser:
     # No defaults here: a subcommand's default would undo the same option given before the subcommand.
     serving = argparse.ArgumentParser(add_help=False, argument_default=argparse.SUPPRESS)
     serving.add_argument("--dir", type=path, help="your work folder (default: ./pcalab-lessons)")
-    serving.add_argument("--port", type=int, metavar="N", help="default: the first free one from 8888")
+    serving.add_argument("--port", type=int, metavar="N", help="default: a free one")
     serving.add_argument("--no-browser", action="store_true", help="print the address, but open no browser")
 
     parser = argparse.ArgumentParser(

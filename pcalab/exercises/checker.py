@@ -102,7 +102,11 @@ class NumberExercise(Exercise):
             if got is not None and self._near(got, np.asarray(mistake.answer, dtype=float)):
                 return "wrong", mistake.message
         if got is None or got.shape != want.shape:
-            return "wrong", f"The answer is {_form(want)}, and you gave {_form(answer)}."
+            form = f"a list of {len(want)} numbers" if want.ndim == 1 else _form(want)
+            if got is None:
+                return "wrong", f"The answer is {form}, with no quotes, units or % sign."
+            given = f"a list of {len(got)}" if got.ndim == 1 else _form(got)
+            return "wrong", f"The answer is {form}, and you gave {given}."
         if self._near(got, want, slack=10):
             return "wrong", f"That is close. Keep more decimals: it must be within {self.tolerance:g}."
         return "wrong", "That is not the value, nor a slip that this check knows. Try the first hint."
