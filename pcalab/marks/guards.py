@@ -36,6 +36,12 @@ class WayOn:
         return f"{self.words}: {code}"
 
 
+ABOUT_ZEROS = (
+    WayOn("Leave every student with a 0 unplaced", "zeros", "missing"),
+    WayOn("The zeros are real marks", "zeros", "real"),
+)
+
+
 class DoubtfulMarks(ValueError):
     """A question about the marks that only their owner can answer."""
 
@@ -95,6 +101,7 @@ def _doubts(
         yield from _mistyped(marks[subject], elsewhere=tops.drop([subject]).max())
     yield from _other_columns(marks, checked)
     if zeros is None:
+        yield from _absent_throughout(marks)
         yield from _subjects_not_taken(marks)
     if scaling is None:
         yield from unlike_scales(marks)
@@ -150,6 +157,17 @@ def _highest_credible(marks: Array, elsewhere: float) -> float:
     return below[leaps][0] if leaps.any() else ascending[-1]
 
 
+def _absent_throughout(marks: pd.DataFrame) -> Iterator[DoubtfulMarks]:
+    """One row of zeros, far from everyone else, is enough to turn the axis."""
+    nothing, totals = (marks == 0).all(axis=1), marks.sum(axis=1)
+    apart = totals[~nothing].min() > totals.median() / 5
+    if marks.shape[1] > 1 and nothing.any() and apart and (marks >= 0).all(axis=None):
+        yield DoubtfulMarks(
+            f"Every mark is 0 for student {_some(list(marks.index[nothing]))}, as if for an absence.",
+            *ABOUT_ZEROS,
+        )
+
+
 def _subjects_not_taken(marks: pd.DataFrame) -> Iterator[DoubtfulMarks]:
     standing = marks.rank(pct=True)
     doubted = []
@@ -170,8 +188,7 @@ def _subjects_not_taken(marks: pd.DataFrame) -> Iterator[DoubtfulMarks]:
         yield DoubtfulMarks(
             f"{counts}. These zeros stand apart from the other marks, as if for a subject not taken.",
             _leave_out(*doubted),
-            WayOn("Leave every student with a 0 unplaced", "zeros", "missing"),
-            WayOn("The zeros are real marks", "zeros", "real"),
+            *ABOUT_ZEROS,
         )
 
 
@@ -189,9 +206,12 @@ def unlike_scales(marks: pd.DataFrame) -> Iterator[DoubtfulMarks]:
     ):
         yield DoubtfulMarks(
             f"The subjects are on unlike scales: '{small}' goes up to {top[small]:g} and '{large}' to "
-            f"{top[large]:g}. As the marks stand, '{small}' would count for very little.",
+            f"{top[large]:g}. As the marks stand, '{small}' would count for very little. "
+            "First make sure that both are subjects, and not ids, totals or bands.",
             WayOn("Standardise, so that every subject has the same spread", "scaling", "standardise"),
             WayOn("Keep the marks as they are", "scaling", "raw"),
+            _leave_out(small),
+            _leave_out(large),
         )
 
 

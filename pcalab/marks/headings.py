@@ -29,8 +29,11 @@ ROLES = {
     r"( no| number| id| level)?|sex|gender"
     r"|classe|klasse|clase|grupo|\w*班[级級别号]?|年级|考场号?|性别|学校|组别?|класс",
     "an age or a date": r"age|date|dob|date birth|birth ?(date|year)|年龄|\w*日期",
+    "attendance": r"attendance( rate)?|(days )?(absent|present)|absences|lates|fehltage|出勤率?|缺勤",
+    "a target or a label": r"(\w+ )?(target|predicted)( grade)?|label",
     "a total": r"total|sum|aggregate|somme|summe|gesamt|总分?|總分|[总合]计|合計|итого|сумма",
-    "an average": r"average|avg|mean|gpa|percent(age)?|%|moyenne|durchschnitt|promedio|平均[分值]?|均分|绩点",
+    "an average": r"average|avg|mean|gpa|percent(age)?|%|moyenne|durchschnitt|promedio|平均[分值]?|均分|绩点"
+    r"|.*\b(class|year|school) (average|avg|mean)|.*[班级]平?均分?",
     "a rank": r".*\b(rank|ranking|percentile|rang)\b.*|(class |year )?(position|pos|place)|platz"
     r"|.*(排名|名次|[班校级][次排名]|順位).*|место",
 }

@@ -17,6 +17,9 @@ AN_ID = "its values look like ids or row numbers"
 def not_marks(numbers: pd.DataFrame) -> dict[Hashable, str]:
     """The reason against each such column, from its heading or else from its values."""
     reasons = {name: f"its heading says it is {role}" for name in numbers if (role := headings.role(name))}
+    for name in [name for name in reasons if headings.plain(name) == "number"]:  # also a branch of maths
+        if _behaves_like_marks(numbers[name], numbers.drop(columns=list(reasons))):
+            del reasons[name]
     left = [name for name in numbers if name not in reasons and numbers[name].nunique() > 1]
     totals = [name for name in numbers if headings.role(name) in ("a total", "an average")]
     sample = numbers.iloc[:: len(numbers) // ROWS_COMPARED + 1].copy()  # one block is far quicker to slice
@@ -48,6 +51,18 @@ def not_marks(numbers: pd.DataFrame) -> dict[Hashable, str]:
 
 def _is_surely_a_subject(name: Hashable) -> bool:
     return headings.names_a_subject(name) or headings.full_marks(name) is not None
+
+
+def _behaves_like_marks(column: pd.Series, others: pd.DataFrame) -> bool:
+    """Many values, of the size of the other marks, that rise with them and not just down the sheet."""
+    level = others.median(axis=1)
+    return bool(
+        column.nunique() >= 8
+        and level.nunique() > 1
+        and not (column.is_monotonic_increasing or column.is_monotonic_decreasing)
+        and abs(column.median() - level.median()) < 2 * level.std()
+        and column.corr(level) > 0.5
+    )
 
 
 def _counts_rows(column: pd.Series) -> str | None:
@@ -83,7 +98,11 @@ def _ranks_others(column: pd.Series, others: pd.DataFrame) -> str | None:
     if not 2 <= others.shape[1] <= WIDEST_FITTED or (X[:, 0] % 1).any() or len(np.unique(X[:, 0])) < 8:
         return None
     order = pd.DataFrame(X).rank().corr(min_periods=8)[0]
-    return "its values look like ranks" if column.min() >= 1 and order.min() < -0.995 else None
+    if column.min() >= 1 and order.min() < -0.995:
+        return "its values look like ranks"
+    # Percentiles rise with the total instead, and fill 0 to 100 evenly.
+    evenly = (100 * column.rank(pct=True) - column).abs().max() <= 2 + 100 / len(X)
+    return "its values look like percentiles" if evenly and order.iloc[-1] > 0.995 else None
 
 
 def _labels_groups(column: pd.Series, others: pd.DataFrame) -> str | None:
@@ -127,6 +146,10 @@ def _derived(numbers: pd.DataFrame, name: Hashable) -> str | None:
     if misfit <= rounding / 1.5 and weights.any():
         parts = rows.columns.delete(place)[weights * others.std(axis=0) > 0.03 * y.std()]
         return f"its values are worked out from {_listed(parts)}"
+    # The highest, the median and the best three are weighted sums too, once each row is sorted.
+    weights, misfit = _weighted_sum(np.sort(others), y)
+    if misfit <= rounding / 1.5 and weights.any():
+        return "its values are worked out from each row's higher or lower marks"
     return None
 
 

@@ -217,6 +217,10 @@ class Panel:
         else:
             by_total = assign(by="total") if self.by.value == "component" else None
             said = report.classes(self.table, self.classes, by_total)
+            if self.scaling.value == "standardise":
+                said += report.paragraphs(
+                    "The total mark here adds the standardised marks, not the marks given."
+                )
             _show(True, self._downloads)
         buttons = [_button(way.words, partial(self._take, way)) for way in ways_on]
         if self._answers:

@@ -115,7 +115,11 @@ def classes(table: Table, result: pd.DataFrame, by_total: pd.DataFrame | None) -
     unplaced = len(result) - placed
     said = f"<p><b>{placed} students placed in {len(sizes)} classes of {size}; {unplaced} unplaced.</b></p>"
     said += paragraphs("Each subject's weight in the score:") + grid(weights)
-    unsure = [name for name, why in table.left_out.items() if not why.startswith("its heading")]
+    unsure = [
+        name
+        for name, why in table.left_out.items()
+        if name in table.numbers or not why.startswith("its heading")
+    ]
     if guessed := [name for name in unsure if name != table.data.index.name]:
         said += paragraphs(f"Not counted: {', '.join(map(str, guessed))}. Is any of them a subject?")
     said += paragraphs("The first and last students. Are the strongest at the top?")

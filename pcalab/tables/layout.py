@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from itertools import islice, pairwise
 
 import numpy as np
@@ -17,7 +18,7 @@ SUMMARY = re.compile(
     r"(.* )?(averages?|avg|totals?|median|moyenne|durchschnitt|mittelwert)( .*)?"
     r"|(class )?(mean|sum|summe|count)|(max|min)imum( \w+)?|highest|lowest|out of|weights?|points possible"
     r"|(max|full|highest|lowest|top) (marks?|scores?|points)|sd|std|st(d|andard)? ?dev\w*|pass rate"
-    r"|passed|failed|weightings?|coefficients?|coeff?"
+    r"|passed|failed|weightings?|coefficients?|coeff?|pass marks?|targets?"
     r"|.*(平均|均分|合计|总计|小计|最[高低]分|满分|标准差|及格率|优秀率|人数|权重).*|总分"
 )
 
@@ -156,6 +157,11 @@ def rows_that_are_not_samples(cells: pd.DataFrame, numbers: pd.DataFrame, ids: p
         names = labels[[name for name in labels if role(name) == "a name"]]
         nobody = (ids == "") & (names == "").all(axis=1) & numbers.isna().all(axis=1)
         reasons = dict.fromkeys(ids.index[nobody], "it has no id, name or measurement") | reasons
+        # A lone name is an absent student. A title has words where ids stand, or a number where names do.
+        odd = ids.str.contains(r"[\d:：]")
+        titles = ~has_id & (has_id.any() or odd & (odd.mean() < 0.2)) & (ids != "")
+        titles &= (cells != "").sum(axis=1) == 1
+        reasons = {n: f"'{label}' is a title or a note" for n, label in ids[titles].items()} | reasons
 
     samples = numbers.drop(list(reasons))
     # Max and Min are also people's names, so only their values can tell.
@@ -175,7 +181,41 @@ def rows_that_are_not_samples(cells: pd.DataFrame, numbers: pd.DataFrame, ids: p
                     f"Row {number} has numbers, but '{ids[number]}' in place of an id. If it is a student "
                     "or a sample, give it an id. If it is a summary, delete it."
                 )
+    if ids.name is not None:
+        for number, sign in _possible_summaries(numbers.drop(list(reasons)).dropna(), numbers.index):
+            if not has_id[number]:
+                raise ValueError(
+                    f"Row {number} ('{ids[number]}') may be a summary: {sign}. If it is, delete it. If it is "
+                    "a student or a sample, add a column headed ID that numbers the rows."
+                )
     return reasons
+
+
+def _possible_summaries(rows: pd.DataFrame, filled: pd.Index) -> Iterator[tuple[int, str]]:
+    """Rows that could be a student's only by a rare chance. `filled` numbers every row that is not blank."""
+    if len(rows) < 9 or rows.shape[1] < 2:
+        return
+    after_blanks = filled[1:][np.diff(filled) > 1]
+    if len(after_blanks) and (below := rows.index[rows.index >= after_blanks[0]]).size <= 5:
+        yield from ((n, "a blank row sets it apart from the table") for n in below)
+    finer = (4 * rows % 1 != 0).sum(axis=1)
+    if (finer > 0).mean() < 0.15:
+        yield from ((n, "it has decimals where the others have none") for n in rows.index[finer >= 2])
+    if rows.nunique().median() < 8 or rows.std().median() < 5:
+        return
+    wide = rows.shape[1] > 2  # two numbers agree by chance too often to try many rows
+    for place in [0, *range(max(8, len(rows) - 6), len(rows))] if wide else [-1]:
+        rest, row = rows.iloc[:place] if place else rows.iloc[1:], rows.iloc[place]
+        signs = {
+            "the average of the other rows": (row - rest.mean()).between(-0.99, 0.5),
+            "the median of the other rows": (row - rest.median()).abs() <= 0.5,
+            "the highest or full marks": (row == rest.max()) | ((row > rest.max()) & (row % 10 == 0)),
+            "the lowest marks": row == rest.min(),
+        }
+        if wide and place in (0, len(rows) - 1):
+            signs["one number throughout"] = (row == row.iloc[0]) & (row > 0)
+            signs["the numbers of the columns"] = (row.diff().iloc[1:] == 1) & (row.iloc[0] < 9)
+        yield from ((rows.index[place], f"it holds {sign}") for sign, met in signs.items() if met.all())
 
 
 def _folded(text: str) -> str:

@@ -127,9 +127,9 @@ def _reasons_against(cells: pd.DataFrame, numbers: pd.DataFrame) -> dict[Hashabl
     reasons: dict[Hashable, str] = {}
     for name, column in cells.items():
         filled = column[column != ""]
-        if role := headings.role(name):
-            reasons[name] = f"its heading says it is {role}"
-        elif filled.empty:
+        if headings.role(name):
+            continue  # not_marks gives the reason
+        if filled.empty:
             reasons[name] = "it is empty, or holds formulas that were never calculated"
         elif not _holds_numbers(column, numbers[name]):
             reasons[name] = f"it holds text, such as '{filled[numbers[name].isna()].iloc[0][:30]}'"
@@ -137,8 +137,7 @@ def _reasons_against(cells: pd.DataFrame, numbers: pd.DataFrame) -> dict[Hashabl
             reasons[name] = "all its numbers are the same"
         elif filled.iloc[:100].str.fullmatch(r"0\d{2,}").any() and filled.nunique() > 0.8 * len(filled):
             reasons[name] = AN_ID
-    compared = [name for name in cells if name not in reasons or headings.role(name)]
-    return not_marks(numbers[compared]) | reasons
+    return not_marks(numbers.drop(columns=list(reasons))) | reasons
 
 
 def _ids(cells: pd.DataFrame, reasons: dict[Hashable, str]) -> pd.Series:
@@ -181,6 +180,15 @@ def _refuse_other_forms(cells: pd.DataFrame, reasons: dict[Hashable, str]) -> No
 
     def lists_subjects(name: Hashable) -> bool:
         return cells[name].iloc[:100].map(headings.names_a_subject).mean() > 0.5
+
+    named = [name for name in cells if headings.role(name) == "a name"]
+    if any(cells[name].str.fullmatch(r"[\d.,]+").mean() > 0.8 for name in named):
+        for name in filter(headings.names_a_subject, reasons):
+            if "holds text" in reasons[name] and cells[name].nunique() > 0.8 * len(cells):
+                raise ValueError(
+                    f"The headings do not match the columns: '{named[0]}' holds numbers, and '{name}' holds "
+                    "text. Put each heading above its own column."
+                )
 
     first = cells.columns[0]
     if first in reasons and cells[first].is_unique and len(cells) < cells.shape[1] and lists_subjects(first):

@@ -1,4 +1,4 @@
-"""Numbers as people write them: 12.5, 12,5, 1 250, 85%, 85分, ８５."""
+"""Numbers as people write them: 12.5, 12,5, 1 250, 85%, 85分, 85*, 85 (A), ８５."""
 
 import math
 import re
@@ -15,7 +15,7 @@ def _spelling(point: str, groups: str) -> re.Pattern[str]:
 
 
 SPELLINGS = {".": _spelling(".", ", '’"), ",": _spelling(",", ". '’")}
-DECORATION = re.compile(r"^['$£€¥]\s*|^=\"|\"$|\s*[%分€]$")
+DECORATION = re.compile(r"^['$£€¥]\s*|^=\"|\"$|\s*([%分点점€]|pts|marks|\*+|\([A-G][-+*]?\)| [A-G][-+*]?)$")
 
 
 def readings(cell: Cell) -> dict[str, float]:

@@ -24,6 +24,7 @@ DOUBTFUL = {
     "unlike scales": (MARKS * [0.1, 1], "unlike scales: 'maths'"),
     "not taken": (MARKS.assign(physics=MARKS.english * (MARKS.index % 2)), "'physics' has a 0"),
     "not taken by three": (changed([2, 9, 13], "maths", 0), "'maths' has a 0 for students 2, 9, 13"),
+    "absent throughout": (changed(2, ["maths", "english"], 0), "Every mark is 0 for student 2"),
     "sport": (MARKS.assign(sport=SPORT), "negative weight.*'sport'"),
     "a total": (MARKS.assign(x=MARKS.sum(axis=1)), "'x' seems not to be a subject"),
     "an id": (MARKS.reset_index(), "'student' seems not to be a subject"),

@@ -96,3 +96,11 @@ def test_the_sentences_follow_the_weights():
     said = report.components(PCA().fit(MARKS), 2, "")
     assert "Component 1 (82%) rises chiefly with maths and english." in said
     assert "Component 2 (18%) sets english against maths." in said
+
+
+def test_the_result_says_what_is_not_counted_and_when_the_total_is_standardised(panel):
+    panel.open(MARKS.assign(Grade=MARKS.maths // 20).to_csv().encode(), "grade.csv")
+    panel.direction.value = "higher"
+    assert "Not counted: Grade." in shown(panel) and "adds the standardised" not in shown(panel)
+    panel.scaling.value = "standardise"
+    assert "adds the standardised" in shown(panel)

@@ -110,7 +110,7 @@ def test_a_first_student_without_marks_is_not_taken_for_a_heading(first):
     assert (list(data.columns), data.index[0], len(data)) == (["maths", "english"], "Ann", 21)
 
 
-@pytest.mark.parametrize("row", ["Max,90,70", "Min,33,60", "Pupil U,81,95", "Max,149,140", ",70,70"])
+@pytest.mark.parametrize("row", ["Max,90,70", "Min,33,60", "Pupil U,81,96", "Max,149,140", ",70,70"])
 def test_a_student_is_not_taken_for_a_summary(row):
     assert read(f"{NAMED}{row}\n").data.count().tolist() == [21, 21]
 
@@ -272,3 +272,87 @@ def test_coarse_marks_under_unknown_headings_are_kept_and_their_total_is_not(out
     for marks in simulated.gradebooks(simulated.nothing_unusual, 25, 3):
         marks = (marks * out_of / 100).round()
         assert list(read(marks.assign(x=marks.sum(axis=1)).to_csv()).data) == list(marks)
+
+
+def pupils(count=30):
+    """Four subjects, with names and no ids."""
+    random = np.random.default_rng(1)
+    marks = 60 + 10 * random.normal(size=(count, 1)) + 6 * random.normal(size=(count, 4))
+    names = pd.Index([f"Pupil {chr(65 + n % 26)}{chr(97 + n // 26)}" for n in range(count)], name="name")
+    return pd.DataFrame(marks.round().astype(int), names, list("pqrs"))
+
+
+PUPILS = pupils()
+SUMMARIES = {
+    "rounded average": (30, PUPILS.mean().round()),
+    "median": (30, PUPILS.median()),
+    "highest": (30, PUPILS.max()),
+    "lowest": (30, PUPILS.min()),
+    "number who sat": (30, [30] * 4),
+    "truncated average": (30, PUPILS.mean() // 1),
+    "average on top": (0, PUPILS.mean().round()),
+    "full marks": (0, [100, 120, 100, 120]),
+    "column numbers": (0, [2, 3, 4, 5]),
+    "one group's average": (13, PUPILS[:13].mean().round(1)),
+}
+
+
+@pytest.mark.parametrize(("place", "values"), SUMMARIES.values(), ids=SUMMARIES)
+def test_a_summary_under_an_unknown_word_is_asked_about_and_ids_settle_it(place, values):
+    row = pd.DataFrame([list(values)], pd.Index(["Yhteenveto"], name="name"), PUPILS.columns)
+    table = pd.concat([PUPILS[:place], row, PUPILS[place:]])
+    with pytest.raises(ValueError, match=rf"Row {place + 2} \('Yhteenveto'\) may be a summary"):
+        read(table.to_csv())
+    assert len(read(table.reset_index().to_csv(index_label="ID")).data) == 31
+
+
+def test_a_few_rows_below_a_blank_are_asked_about_but_a_second_group_is_not():
+    with pytest.raises(ValueError, match="'Last year'.* a blank row"):
+        read(NAMED + "\nLast year,70,88\n")
+    assert len(read(NAMED.replace("Pupil K", "\nPupil K")).data) == 20
+
+
+@pytest.mark.parametrize("text", [CLEAN, NAMED], ids=["ids", "names"])
+def test_titles_and_notes_among_the_rows_are_not_students(text):
+    table = read(text.replace("\n", "\nClass 7A\n", 1) + "Signed: J. Smith\n")
+    assert (len(table.data), list(table.rows_left_out)) == (20, [2, 23])
+
+
+def test_a_lone_name_is_an_absent_student():
+    assert read(NAMED + "Ann Lee\n").data.index[-1] == "Ann Lee"
+
+
+@pytest.mark.parametrize(
+    "values",
+    [
+        PUPILS.max(axis=1),
+        PUPILS.median(axis=1),
+        PUPILS.sum(axis=1) - PUPILS.min(axis=1),
+        (100 * PUPILS.sum(axis=1).rank(pct=True)).round(),
+    ],
+    ids=["highest", "median", "best three", "percentile"],
+)
+def test_other_columns_worked_out_from_the_marks_are_left_out(values):
+    assert list(read(PUPILS.assign(x=values).to_csv()).data) == list("pqrs")
+
+
+@pytest.mark.parametrize("heading", ["Attendance %", "Days absent", "Maths target", "Maths class average"])
+def test_attendance_targets_and_class_averages_are_not_marks(heading):
+    assert heading in read(PUPILS.rename(columns={"q": heading}).to_csv()).left_out
+
+
+def test_values_settle_whether_number_is_an_id_or_a_subject():
+    assert "Number" in read(PUPILS.rename(columns={"q": "Number"}).to_csv()).data
+    unrelated = np.random.default_rng(0).permutation(PUPILS.q)
+    assert "Number" in read(PUPILS.assign(Number=unrelated).to_csv()).left_out
+
+
+@pytest.mark.parametrize("suffix", ["*", " (B+)", " B", " pts", "点"])
+def test_a_mark_with_a_note_after_it_is_still_a_mark(suffix):
+    assert read(PUPILS.assign(q=PUPILS.q.astype(str) + suffix).to_csv()).data.q.tolist() == PUPILS.q.tolist()
+
+
+def test_headings_above_the_wrong_columns_are_refused():
+    rows = PUPILS.reset_index().to_numpy()[:, ::-1].tolist()
+    with pytest.raises(ValueError, match="headings do not match the columns"):
+        read(workbook(marks=[["name", "maths", "art", "music", "english"], *rows]))
