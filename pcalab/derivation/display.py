@@ -73,7 +73,8 @@ def _unbroken(text: str) -> str:
 
 
 def _written(value: sympy.Matrix) -> str:
-    value = value.expand()
+    # A long fraction is exact, but nobody can read its size.
+    value = value.expand().applyfunc(lambda x: x.evalf(4) if x.is_Rational and x.q > 200 else x)
     return sympy.latex(value[0] if value.shape == (1, 1) else value, mat_delim="(")
 
 

@@ -185,8 +185,9 @@ def _factors(left: Expr, right: Expr, product: Callable[[Matrix, Matrix], Matrix
     signed = left.grip == Grip.SIGNED and not any(sign in left.latex for sign in (r"\sum", r"\nabla"))
     first = left.latex if signed else left.held(Grip.FACTORS)
     # Brackets typed round a product on the right are kept: they show how the step groups its factors.
-    second = right.latex if right.grip == Grip.OPEN else right.held(Grip.RAISED)
-    grip = Grip.SIGNED if signed else Grip.OPEN if right.grip == Grip.OPEN else Grip.FACTORS
+    runs_on = right.grip == Grip.OPEN and right.latex.startswith((r"\sum", r"\nabla"))
+    second = right.latex if runs_on else right.held(Grip.RAISED)
+    grip = Grip.SIGNED if signed else Grip.OPEN if runs_on else Grip.FACTORS
     # Side by side, 2 and 3 would read as 23, and 2 and ½ as two and a half.
     dot = second[0].isdigit() or (first[-1].isdigit() and second.startswith(r"\frac"))
     gap = r" \cdot " if dot else r"\," if left.grip == Grip.RAISED and first.startswith(r"\frac") else " "

@@ -7,7 +7,7 @@ import pytest
 from matplotlib.text import Text
 
 from pcalab.stage import Points, Stage
-from pcalab.stage.picture import Picture
+from pcalab.stage.picture import Picture, pixels
 from tests.lessons.course import cells, every_lesson
 
 
@@ -29,9 +29,8 @@ def run(path):
 
 
 def assert_nothing_is_cut_off(picture):
-    picture.draw_without_rendering()
-    drawn, page = picture.get_tightbbox(), picture.bbox_inches.padded(0.02)
-    assert page.contains(*drawn.p0) and page.contains(*drawn.p1), f"cut off: {picture.get_label()}"
+    ink = np.asarray(pixels(picture)).min(axis=2) < 200
+    assert not (ink[[0, -1]].any() or ink[:, [0, -1]].any()), f"ink at the edge of: {picture.get_label()}"
 
 
 def states_of(control):
