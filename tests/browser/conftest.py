@@ -3,7 +3,8 @@ import pytest
 from tests.browser.lab import NoChromium, chromium, running_lab
 
 
-@pytest.fixture(scope="session")
+# Playwright keeps an event loop running, which must be gone before other files call asyncio.run.
+@pytest.fixture(scope="module")
 def browser():
     try:
         with chromium() as browser:
@@ -12,7 +13,7 @@ def browser():
         pytest.skip(str(reason))
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def lab(browser, tmp_path_factory):
     with running_lab(browser, tmp_path_factory.mktemp("lab")) as lab:
         yield lab
