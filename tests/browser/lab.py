@@ -1,6 +1,5 @@
 """Drives the course in real JupyterLab, started by the `pcalab` command. For tests and benchmarks."""
 
-import json
 import os
 import re
 import shutil
@@ -14,11 +13,16 @@ from pathlib import Path
 import nbformat
 from playwright.sync_api import sync_playwright
 
-SETTINGS = {
-    # Every cell stays in the page, so that a test can find it without scrolling.
-    "@jupyterlab/notebook-extension/tracker": {"windowingMode": "none"},
-}
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+
+# JupyterLab guesses the height of a cell until it comes into view, so one scroll lands short.
+CENTRE = """async (element) => {
+  for (let top = null; top !== element.getBoundingClientRect().top; ) {
+    element.scrollIntoView({block: "center"});
+    top = element.getBoundingClientRect().top;
+    for (let n = 0; n < 4; n++) await new Promise(requestAnimationFrame);
+  }
+}"""
 
 
 class NoChromium(Exception):
@@ -41,10 +45,7 @@ def chromium():
 @contextmanager
 def course_server(home, *command):
     """Run `pcalab COMMAND` with its work folder in `home`/work, and give the address that it prints."""
-    for name, values in SETTINGS.items():
-        file = home / "config/lab/user-settings" / f"{name}.jupyterlab-settings"
-        file.parent.mkdir(parents=True, exist_ok=True)
-        file.write_text(json.dumps(values))
+    (home / "config").mkdir(parents=True, exist_ok=True)
     (home / "config/jupyter_server_config.json").write_text('{"LabApp": {"expose_app_in_browser": true}}')
     folders = {"JUPYTER_CONFIG_DIR": "config", "JUPYTER_DATA_DIR": "data", "IPYTHONDIR": "ipython"}
     environment = os.environ | {name: str(home / folder) for name, folder in folders.items()}
@@ -112,7 +113,7 @@ def command(page, name, **arguments):
 def stage(page, index=0):
     """The page's `index`-th stage, scrolled into view and at rest."""
     found = page.locator(".pcalab-stage").nth(index)
-    found.evaluate("element => element.scrollIntoView({block: 'center'})")
+    found.evaluate(CENTRE)
     found.locator(".pcalab-label").first.hover()
     return found
 

@@ -30,6 +30,7 @@ def test_derivations_are_typeset_and_fit_800_pixels(lab):
             }""",
             arg=len(outputs),
         )
+        page.add_style_tag(content="* { content-visibility: visible !important }")  # cells out of view too
         tables = page.locator(".pcalab-derivation")
         assert not page.evaluate("jupyterapp.shell.currentWidget.content.model.cells.get(0).trusted")
         assert page.locator("mjx-merror").all_inner_texts() == []
