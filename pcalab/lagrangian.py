@@ -1,7 +1,7 @@
 """The Lagrange conditions QW = WΛ, solved: the principal axes are eigenvectors of the covariance."""
 
 import numpy as np
-from scipy.linalg import eigh, qr
+from scipy.linalg import eigh
 
 from pcalab.arrays import Array
 
@@ -31,7 +31,7 @@ def principal_axes(centred: Array, ddof: int = 0) -> tuple[Array, Array]:
         # The N × N Gram matrix is smaller, and each eigenvector α of it gives an axis X̃ᵀα (lesson 09).
         # QR scales those to unit length, and supplies a perpendicular axis wherever X̃ᵀα is zero.
         variances, alphas = eigenpairs(centred @ centred.T / (N - ddof))
-        W = fix_signs(qr((alphas.T @ centred).T, mode="economic")[0])
+        W = fix_signs(np.linalg.qr(centred.T @ alphas).Q)
     return np.maximum(variances, 0), W  # rounding can leave a zero variance just below zero
 
 
@@ -41,5 +41,6 @@ def _careful_eigh(Q: Array) -> tuple[Array, Array]:
     order = np.argsort(-Q.diagonal(), kind="stable")
     sizes = np.abs(Q.diagonal())
     mixed_units = ((sizes > 0) & (sizes < 1e-6 * sizes.max())).any()
-    values, vectors = eigh(Q[order][:, order], driver="ev" if mixed_units else "evd")
+    ordered = Q[order][:, order]
+    values, vectors = eigh(ordered, driver="ev") if mixed_units else np.linalg.eigh(ordered)
     return values, vectors[np.argsort(order)]

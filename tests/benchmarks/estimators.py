@@ -30,12 +30,15 @@ def cases():
             yield f"KernelPCA, {kernel}, N = {N:,}", X, ours, theirs
 
 
-def median_milliseconds(calls, X, seconds=1.0):
-    """The calls take turns, so that a busy moment slows them all alike."""
+def median_milliseconds(calls, X, turns=3, seconds=0.6):
+    """The calls take turns, so that a busy moment slows them all alike.
+
+    A turn is many calls long, because the BLAS threads of the call before go on spinning for a while.
+    """
     times = [[] for _ in calls]
-    while len(times[0]) < 7 or sum(map(sum, times)) < seconds:
-        for call, taken in zip(calls, times, strict=True):
-            start = time.perf_counter()
+    for call, taken in [*zip(calls, times, strict=True)] * turns:
+        end = time.perf_counter() + seconds
+        while (start := time.perf_counter()) < end:
             call(X)
             taken.append(time.perf_counter() - start)
     return [1000 * statistics.median(taken) for taken in times]
