@@ -98,7 +98,9 @@ def eigenfaces(faces: Array, pca: PCA) -> Figure:
 def mix_a_face(pca: PCA, count: int = 3) -> Stage:
     """The mean face plus the first few eigenfaces, each with a slider in standard deviations."""
     alt = "A face made of the mean face and a chosen amount of each of the first eigenfaces."
-    figure, axes = canvas(alt, columns=count + 2, size=(7.2, 2.3), width_ratios=[1] * (count + 1) + [2])
+    figure, axes = canvas(alt, columns=count + 2, size=(7.2, 2.6), width_ratios=[1] * (count + 1) + [2])
+    # Across the panels, so that a narrow window keeps them in one row, beside their sliders.
+    figure.suptitle("the mean face, plus some amount of each of the first eigenfaces", size=10)
     show(axes[0], square(pca.mean_), "the mean")
     for ax, w in zip(axes[1:-1], pca.components_, strict=False):
         _show_axis(ax, w, " ")

@@ -85,7 +85,8 @@ def lift_the_rings(X: Array, ring: Labels) -> Stage:
     space.set_axis_off()
     (wires,) = space.plot([], [], color=FAINT, lw=0.7)
     (arms,) = space.plot([], [], color=SECOND, lw=0.8)
-    names = [space.text(0, 0, name, ha="center", va="center", clip_on=True) for name in ("x₁", "x₂", "x₃")]
+    card = {"fc": "white", "ec": "none", "alpha": 0.85, "pad": 1}  # from the side, x₂ lies behind the points
+    names = [space.text(0, 0, f"x{j}", ha="center", va="center", clip_on=True, bbox=card) for j in "₁₂₃"]
     dots = ring_dots(space, X, ring, 3.5)
     (axis,) = space.plot([], [], color=FIRST, lw=3, gid="first axis")
 

@@ -83,7 +83,7 @@ def drag_an_outlier(
     """One student to drag up and then round the cloud. `find_axis` adds the line of a second method."""
     alt = "One student can be dragged far from the rest, and the first axis swings round to follow."
     alt += " The line with capped pull stays with the crowd." if find_axis else ""
-    figure, ax = canvas(alt, size=(6.4, 3.7))
+    figure, ax = canvas(alt, size=(5.7, 3.7))
     X, others = marks.to_numpy(float), marks.drop(index=student).to_numpy(float)
     ax.set(xlim=(-30, 420), ylim=(-30, 420), aspect="equal", xlabel="maths (marks)", ylabel="English (marks)")
     ups, bend = range(0, 300, 5), [300 * direction(angle) for angle in range(90, -1, -2)]
