@@ -65,10 +65,11 @@ def assign_classes(
         w = np.ones(X.shape[1])
         z = X @ w
     else:
-        _, W = principal_axes(centre(X))
+        Xc = centre(X)
+        _, W = principal_axes(Xc)
         w = W[:, 0] if W[:, 0].sum() >= 0 else -W[:, 0]
         guards.check_weights(pd.DataFrame(X, columns=complete.columns), w, checked)
-        z = centre(X) @ w
+        z = Xc @ w
 
     # Rounding error must not settle a tie: 0.1 + 0.2 and 0.3 + 0.0 are the same total.
     z = roster.join_near_ties(z, tolerance=1e-12 * np.abs(X).max())

@@ -7,12 +7,11 @@ from pathlib import Path
 from typing import Any
 
 import nbformat
-import zmq
 from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
 from nbclient.exceptions import DeadKernelError
 
-from pcalab.course.server import OwnKernel
+from pcalab.course.server import KERNEL_ENCRYPTION, OwnKernel
 
 FRAME_SECONDS = 30
 
@@ -56,8 +55,7 @@ async def running(path: Path, folder: Path) -> AsyncIterator[Run]:
         notebook = nbformat.read(path, as_version=4)
     except (ValueError, AttributeError, nbformat.ValidationError) as error:
         raise ValueError(f"{path} is not a notebook ({error}). Give an .ipynb file.") from error
-    encryption = "auto" if zmq.has("curve") else "disabled"
-    kernel = AsyncKernelManager(kernel_spec_manager=OwnKernel(), transport_encryption=encryption)
+    kernel = AsyncKernelManager(kernel_spec_manager=OwnKernel(), transport_encryption=KERNEL_ENCRYPTION)
     client = NotebookClient(notebook, kernel, allow_errors=True, coalesce_streams=True, iopub_timeout=30)
     # Cell by cell, since `client.execute` would take Ctrl-C for itself.
     try:

@@ -18,6 +18,7 @@ from pcalab.course.lessons import copy_missing, find_lesson
 from pcalab.course.stills import keep_stills
 
 LOOPBACK = "127.0.0.1"
+KERNEL_ENCRYPTION = "auto" if zmq.has("curve") else "disabled"
 
 # The news pop-up, and the menus of tools whose server halves are not loaded here.
 HIDDEN_PLUGINS = [
@@ -69,7 +70,7 @@ def serve(folder: Path, url_path: str, port: int | None, open_browser: bool) -> 
         "ServerApp.allow_root": True,
         "ServerApp.log_level": "ERROR",
         "ServerApp.kernel_spec_manager_class": f"{__name__}.OwnKernel",
-        "MappingKernelManager.transport_encryption": "auto" if zmq.has("curve") else "disabled",
+        "MappingKernelManager.transport_encryption": KERNEL_ENCRYPTION,
         "IdentityProvider.token": token,
         "LabApp.log_level": "ERROR",
         "LabApp.default_url": url_path,

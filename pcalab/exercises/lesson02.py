@@ -8,7 +8,7 @@ from pcalab.derivation.symbols import N, Q, U, Xc, w
 from pcalab.exercises.checker import ChoiceExercise, CodeExercise, Mistake, NumberExercise
 from pcalab.exercises.compare import up_to_sign
 from pcalab.exercises.steps import StepExercise
-from pcalab.variance import covariance
+from pcalab.variance import centre, covariance
 
 _TABLES = [
     np.array([[1.0, 2.0], [3.0, 6.0], [8.0, 4.0]]),
@@ -38,10 +38,6 @@ def covariance_of(table: Array) -> Array:
     return centred.T @ centred / len(table)
 
 
-def _centred(table: Array) -> Array:
-    return table - table.mean(axis=0)
-
-
 covariance_matrix = CodeExercise(
     solution=covariance_of,
     cases=[(table,) for table in _TABLES],
@@ -65,7 +61,7 @@ covariance_matrix = CodeExercise(
             lambda X: covariance_of(X) * len(X) / 20, "Not every table has 20 rows. Divide by `len(table)`."
         ),
         Mistake(
-            lambda X: _centred(X) @ _centred(X).T / len(X),
+            lambda X: centre(X) @ centre(X).T / len(X),
             "That is $N \\times N$: it compares samples. To compare features, transpose the first factor.",
         ),
         Mistake(

@@ -8,6 +8,7 @@ from pcalab.derivation.symbols import W, Z, k
 from pcalab.exercises.checker import ChoiceExercise, CodeExercise, Mistake, NumberExercise
 from pcalab.exercises.steps import StepExercise
 from pcalab.lagrangian import eigenpairs
+from pcalab.variance import centre
 
 _TABLES = [
     np.array([[1.0, 2.0], [3.0, 6.0], [8.0, 4.0]]),
@@ -105,10 +106,6 @@ def _onto_axes_of(fitted: Array, table: Array, count: int) -> Array:
     return table @ axes @ axes.T
 
 
-def _centred(table: Array) -> Array:
-    return table - table.mean(axis=0)
-
-
 compressor = CodeExercise(
     solution=round_trip,
     cases=[(_TABLES[0], 1), (_TABLES[1], 1), (_TABLES[1], 2)],
@@ -125,15 +122,15 @@ compressor = CodeExercise(
             "These are the centred samples, rebuilt. Add the mean back.",
         ),
         Mistake(
-            lambda X, k: _onto_axes_of(_centred(X), X, k),
+            lambda X, k: _onto_axes_of(centre(X), X, k),
             "The axes are right now. Encode the centred table, not the raw one, and add the mean back.",
         ),
         Mistake(
-            lambda X, k: X.mean(axis=0) + _onto_axes_of(X, _centred(X), k),
+            lambda X, k: X.mean(axis=0) + _onto_axes_of(X, centre(X), k),
             "You encode the centred table, but the axes still come from the raw one.",
         ),
         Mistake(
-            lambda X, k: X.mean(axis=0) + _onto_axes_of(_centred(X), X, k),
+            lambda X, k: X.mean(axis=0) + _onto_axes_of(centre(X), X, k),
             "You add the mean at the end, but encode a table that still has it.",
         ),
     ],

@@ -6,6 +6,7 @@ from numpy.typing import NDArray
 from pcalab.arrays import Array
 from pcalab.exercises.checker import ChoiceExercise, CodeExercise, Mistake, NumberExercise
 from pcalab.exercises.compare import up_to_sign
+from pcalab.variance import centre
 
 _NEWCOMER, _MEAN, _AXIS = np.array([100, 70]), np.array([80.65, 94.75]), np.array([0.94, 0.34])
 
@@ -54,10 +55,6 @@ def _eigenvectors(X: Array) -> Array:
     return np.linalg.eigh(X.T @ X)[1]
 
 
-def _centred(X: Array) -> Array:
-    return X - X.mean(axis=0)
-
-
 recipe = CodeExercise(
     solution=first_scores,
     cases=[(X,) for X in _TABLES],
@@ -70,19 +67,19 @@ recipe = CodeExercise(
     mistakes=[
         Mistake(lambda X: X @ _eigenvectors(X)[:, -1], "You never centred, so the axis points at the mean."),
         Mistake(
-            lambda X: X @ _eigenvectors(_centred(X))[:, -1],
+            lambda X: X @ _eigenvectors(centre(X))[:, -1],
             "The axis is right, but you projected the raw marks. Project the centred ones.",
         ),
         Mistake(
-            lambda X: _centred(X) @ _eigenvectors(_centred(X))[:, 0],
+            lambda X: centre(X) @ _eigenvectors(centre(X))[:, 0],
             "That is the axis of *least* variance. `eigh` puts the smallest eigenvalue first.",
         ),
         Mistake(
-            lambda X: _centred(X) @ _eigenvectors(_centred(X))[-1],
+            lambda X: centre(X) @ _eigenvectors(centre(X))[-1],
             "You took a *row* of the eigenvector matrix. The eigenvectors are its columns.",
         ),
         Mistake(
-            lambda X: _eigenvectors(_centred(X))[:, -1],
+            lambda X: _eigenvectors(centre(X))[:, -1],
             "That is the axis, with one weight for each subject. Project the students onto it.",
         ),
     ],
@@ -99,7 +96,7 @@ _AXES = [np.array([0.96, 0.28]), np.array([-0.96, -0.28]), np.array([-2.0, -2.0,
 
 upside_down = CodeExercise(
     solution=strongest_first,
-    cases=[(_centred(X), w) for X, w in zip([_TABLES[0], *_TABLES], _AXES, strict=True)],
+    cases=[(centre(X), w) for X, w in zip([_TABLES[0], *_TABLES], _AXES, strict=True)],
     why="If $w$ is an eigenvector then so is $-w$, and a library may return either. The mathematics gives a "
     "line. *You* must say which end of it is good: the one where higher marks raise the score.",
     hints=[

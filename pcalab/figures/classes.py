@@ -14,6 +14,7 @@ from pcalab.arrays import Array
 from pcalab.figures.canvas import DATA, FIRST, GROUP_COLOURS, GROUP_MARKERS, INK, PROJECTION, SECOND, canvas
 from pcalab.figures.score_cloud import (
     best_angle,
+    first_axis,
     frame_marks,
     line_through,
     number_students,
@@ -100,7 +101,7 @@ def coloured(marks: pd.DataFrame, classes: pd.Series) -> Figure:
     alt = f"{len(marks)} students marked by class. The classes are slices across the first principal axis."
     figure, ax = canvas(alt, size=(7.2, 3.3) if len(marks) <= 50 else (6, 3.5))
     X, few = marks.to_numpy(), len(marks) <= 50
-    w = direction(best_angle(centre(X)))
+    w = first_axis(X)
     frame_marks(ax, marks)
     ax.set(xlim=(0, 153), ylim=(X[:, 1].min() - 10, X[:, 1].max() + 10))
     ax.plot(*_boundaries(X, w, classes), ":", color=SECOND, lw=1)
@@ -119,6 +120,7 @@ def turn_and_cut(marks: pd.DataFrame) -> Stage:
     Xc = centre(X)
     best = best_angle(Xc)
     angles, counts = with_exactly(np.arange(91.0), best), range(2, 7)
+    by_pca = {count: classes_from_scores(Xc @ direction(best), count) for count in counts}
     alt = "The line turns, and students change class. Those who have left their PCA class are ringed."
     figure, (ax, lists) = canvas(alt, columns=2, size=(7.2, 3.3), width_ratios=(4, 3))
     frame_marks(ax, marks)
@@ -140,7 +142,7 @@ def turn_and_cut(marks: pd.DataFrame) -> Stage:
         w = direction(angle)
         z = (Xc @ w).round(9)  # so that equal totals stay a tie, which goes to the lower number
         classes = classes_from_scores(z, count)
-        moved = classes != classes_from_scores(Xc @ direction(best), count)
+        moved = classes != by_pca[count]
         order = np.argsort(-z, kind="stable")
         for n in range(count):
             members = [f"({ids[i]})" if moved[i] else str(ids[i]) for i in order if classes[i] == n + 1]

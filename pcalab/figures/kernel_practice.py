@@ -65,9 +65,8 @@ def with_and_without_centring(X: Array, ring: Labels) -> Stage:
     """The first two scores and the first eigenvector, from K and from HKH."""
     gammas, N = (0.1, 0.2, 0.5, 1, 1.4, 2, 5, 10), len(X)
     H = np.eye(N) - 1 / N
-    solved = {}
+    grams, solved = [gaussian(X, X, gamma) for gamma in gammas], {}
     for centred in (False, True):
-        grams = [gaussian(X, X, gamma) for gamma in gammas]
         pairs = [eigenpairs(H @ K @ H if centred else K) for K in grams]
         signs = steady_signs([vectors[:, :4] for _, vectors in pairs])
         for gamma, (values, vectors), sign in zip(gammas, pairs, signs, strict=True):

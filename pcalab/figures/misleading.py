@@ -24,17 +24,13 @@ from pcalab.figures.canvas import (
     canvas,
 )
 from pcalab.figures.images import compare_rebuilds, rebuilt
-from pcalab.figures.score_cloud import best_angle, line_through, segments
+from pcalab.figures.score_cloud import best_angle, first_axis, line_through, segments
 from pcalab.projection import angle_of, direction
 from pcalab.stage import Slider, Stage, along, turning
 from pcalab.variance import centre
 
 Split = tuple[Array, Array, Labels, Labels]  # X_train, X_test, y_train, y_test
 Judge = Callable[[Array, Array, Labels, Labels], float]  # the accuracy of one score, split likewise
-
-
-def _first_axis(X: Array) -> Array:
-    return direction(best_angle(centre(X)))
 
 
 def _frame(ax: Axes, reach: float, x: str = "feature 1", y: str = "feature 2") -> None:
@@ -91,7 +87,7 @@ def drag_an_outlier(
     ax.plot(*route.T, color=PROJECTION, lw=4, alpha=0.15)
     ax.fill([0, 150, 150, 0], [0, 0, 150, 150], color=FAINT, alpha=0.35, lw=0, label="possible marks")
     ax.plot(
-        *line_through(X.mean(axis=0), _first_axis(X), 900), ":", color=SECOND, label="with the right marks"
+        *line_through(X.mean(axis=0), first_axis(X), 900), ":", color=SECOND, label="with the right marks"
     )
     (dots,) = ax.plot(*others.T, "o", color=DATA, ms=3.5, zorder=3)
     (axis,) = ax.plot([], [], color=FIRST, lw=2, label="first axis now")
@@ -102,13 +98,14 @@ def drag_an_outlier(
 
     def update(step: int) -> list[Artist]:
         moved = np.vstack([others, route[step]])
-        w = _first_axis(moved)
+        w = first_axis(moved)
         axis.set_data(line_through(moved.mean(axis=0), w, 900))
         stray.set_data(moved[-1:].T)
         text = f"first axis {angle_of(w):.0f}°"
         if find_axis:
-            rival[0].set_data(line_through(np.median(moved, axis=0), find_axis(moved), 900))
-            text += f", with capped pull {angle_of(find_axis(moved)):.0f}°"
+            robust = find_axis(moved)
+            rival[0].set_data(line_through(np.median(moved, axis=0), robust, 900))
+            text += f", with capped pull {angle_of(robust):.0f}°"
         readout.set_text(text)
         return [axis, *rival, dots, stray, readout]
 
@@ -161,7 +158,7 @@ def widen_the_gap(two_classes: Callable[[float], Split], judge: Judge) -> Stage:
 
     def update(gap: float) -> list[Artist]:
         split = two_classes(gap)
-        w = _first_axis(split[0])
+        w = first_axis(split[0])
         return panels.show(split, w * np.sign(w[0]), judge)  # keeps its direction as the line swings up
 
     return Stage(figure, update, {"gap": Slider("Gap", np.arange(41) / 4, 3, shown="{:.2f}")})
@@ -183,7 +180,7 @@ def wobbling_axis(count: int = 100, repeats: int = 100) -> Stage:
     figure, (ax, curves) = canvas(alt, columns=2)
     draws = np.random.default_rng(0).normal(size=(repeats, count, 2))
     ratios = np.arange(1, 21) / 20
-    axes = {r: np.array([_first_axis(X) for X in draws * [1, np.sqrt(r)]]) for r in ratios}
+    axes = {r: np.array([first_axis(X) for X in draws * [1, np.sqrt(r)]]) for r in ratios}
     miss = {r: np.degrees(np.arccos(np.abs(W[:, 0]))).mean() for r, W in axes.items()}
     _frame(ax, 3.2)
     (fan,) = ax.plot([], [], color=FIRST, lw=0.4, alpha=0.7)

@@ -49,6 +49,11 @@ def best_angle(Xc: Array) -> float:
     return angle_of(principal_axes(Xc)[1][:, 0])
 
 
+def first_axis(X: Array) -> Array:
+    """The first principal axis of a cloud in the plane, pointing upwards."""
+    return direction(best_angle(centre(X)))
+
+
 def with_exactly(angles: Array, angle: float) -> Array:
     """`angles` with the one nearest to `angle` replaced by it, so that a slider can land there."""
     return np.where(np.arange(len(angles)) == np.argmin(np.abs(angles - angle)), angle, angles)

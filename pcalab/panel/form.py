@@ -18,8 +18,7 @@ from pcalab.panel import report
 from pcalab.panel.transfer import MOST_UPLOAD_BYTES, download_button, upload_button
 from pcalab.placement import assign_classes
 from pcalab.selection import count_for_threshold
-from pcalab.stage import Stage
-from pcalab.stage.picture import DPI, Bundle, bundle
+from pcalab.stage.picture import DPI, Bundle, as_still, bundle, pixels
 from pcalab.tables import SAMPLE, Table, read_table, writing
 from pcalab.tables.reading import SeveralSheets
 from pcalab.tables.spelling import UnclearDecimal
@@ -272,7 +271,7 @@ class Panel:
         if self.table is not None and self._pca is not None:
             charts.loadings(self._pca, left)
             charts.biplot(self._pca, self._complete, right)
-        data, metadata = bundle(Stage(figure, lambda: [], {}).still(), DPI, repr(self))
+        data, metadata = bundle(as_still(pixels(figure)), DPI, repr(self))
         return {**self.view._repr_mimebundle_(), **data}, metadata
 
     def __repr__(self) -> str:

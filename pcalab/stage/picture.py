@@ -4,9 +4,10 @@ import io
 from base64 import b64encode
 from typing import Any
 
+from matplotlib import get_data_path
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
-from PIL import Image
+from PIL import Image, ImageDraw, ImageFont, ImageOps
 
 # Shown at 120 pixels an inch, matplotlib's 10-point type is 17 pixels high.
 SCREEN_DPI = 120
@@ -19,6 +20,15 @@ def pixels(figure: Figure) -> Image.Image:
     canvas = FigureCanvasAgg(figure)
     canvas.draw()
     return Image.frombytes("RGBA", canvas.get_width_height(), bytes(canvas.buffer_rgba())).convert("RGB")
+
+
+def as_still(picture: Image.Image) -> Image.Image:
+    """The picture, with a line that tells the reader how to make it move."""
+    image = ImageOps.expand(picture, border=(0, 0, 0, 40), fill="#eeeeee")
+    font = ImageFont.truetype(f"{get_data_path()}/fonts/ttf/DejaVuSans.ttf", 21)
+    note = "A still picture: run its cell in the notebook to bring it to life."
+    ImageDraw.Draw(image).text((image.width / 2, image.height - 20), note, "#444444", font, anchor="mm")
+    return image
 
 
 def png_base64(image: Image.Image, compression: int = 6) -> str:

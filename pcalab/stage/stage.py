@@ -8,13 +8,12 @@ from itertools import product
 from typing import Any
 from weakref import WeakSet
 
-import matplotlib
 from matplotlib.artist import Artist
 from matplotlib.figure import Figure
-from PIL import Image, ImageDraw, ImageFont, ImageOps
+from PIL import Image
 
 from pcalab.stage.controls import Control, Points
-from pcalab.stage.picture import DPI, SCREEN_DPI, Bundle, bundle, pixels, png_base64
+from pcalab.stage.picture import DPI, SCREEN_DPI, Bundle, as_still, bundle, pixels, png_base64
 from pcalab.stage.recorder import Recorder
 
 MOST_FRAMES = 2000
@@ -126,12 +125,8 @@ class Stage:
         }
 
     def still(self) -> Image.Image:
-        """The first frame, with a line that tells the reader how to make it move."""
-        image = ImageOps.expand(self._still, border=(0, 0, 0, 40), fill="#eeeeee")
-        font = ImageFont.truetype(f"{matplotlib.get_data_path()}/fonts/ttf/DejaVuSans.ttf", 21)
-        note = "A still picture: run its cell in the notebook to bring it to life."
-        ImageDraw.Draw(image).text((image.width / 2, image.height - 20), note, "#444444", font, anchor="mm")
-        return image
+        """The first frame, marked as a still."""
+        return as_still(self._still)
 
     def _repr_mimebundle_(self, **_: Any) -> Bundle:
         from pcalab.stage.widget import StageWidget  # plain scripts need not wait for ipywidgets
