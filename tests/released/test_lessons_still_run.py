@@ -1,0 +1,32 @@
+"""Students keep the lessons that they worked in, so every released lesson must run on today's package.
+
+Each folder here holds one release's lessons, with no outputs but what their cells printed.
+"""
+
+from pathlib import Path
+
+import nbformat
+import pytest
+from nbclient import NotebookClient
+
+RELEASED = sorted(Path(__file__).parent.glob("*/*.ipynb"))
+
+
+def printed(cell):
+    return "".join(output.text for output in cell.get("outputs", []) if output.output_type == "stream")
+
+
+def test_all_twelve_lessons_of_the_first_release_are_here():
+    assert [path.name[:2] for path in RELEASED if path.parent.name == "0.1.0"] == [
+        f"{number:02}" for number in range(12)
+    ]
+
+
+@pytest.mark.parametrize("path", RELEASED, ids=lambda path: f"{path.parent.name}-{path.name[:2]}")
+def test_a_released_lesson_runs_and_prints_what_it_did(path, tmp_path):
+    notebook = nbformat.read(path, as_version=4)
+    before = {cell.id: printed(cell) for cell in notebook.cells}
+    NotebookClient(notebook, timeout=300, resources={"metadata": {"path": tmp_path}}).execute()
+    assert {cell.id: printed(cell) for cell in notebook.cells} == before
+    shown = "".join(str(cell.get("outputs")) for cell in notebook.cells)
+    assert not {"✘", "✗"} & set(shown), "a step or an untouched exercise is now refused"
