@@ -2,21 +2,25 @@
 
 import copy
 import inspect
-import traceback
-from collections.abc import Callable, Mapping, Sequence
+import io
+import sys
+import warnings
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from dataclasses import dataclass
-from typing import Any, Literal
+from functools import cached_property
+from typing import Any, ClassVar
 
 import numpy as np
 
 from pcalab.arrays import Array
-from pcalab.exercises.compare import close
+from pcalab.exercises import explain
+from pcalab.exercises.compare import close, numbers
+from pcalab.exercises.inputs import Case, Draw, drawn
+from pcalab.exercises.verdict import Status, Verdict
+from pcalab.language import say, say_count
 
-Status = Literal["right", "wrong", "untouched"]
 Finding = tuple[Status, str]
-
-_HEADINGS = {"right": "✔ Right.", "wrong": "✘ Not yet.", "untouched": "○ Your turn."}
-_UNTOUCHED: Finding = ("untouched", "Replace the `...` above, and run the cell.")
 
 
 @dataclass(frozen=True)
@@ -27,27 +31,11 @@ class Mistake:
     message: str
 
 
-@dataclass(frozen=True)
-class Verdict:
-    status: Status
-    message: str
-    hints: Sequence[str]
-    solution: str
-
-    def __repr__(self) -> str:
-        return f"{_HEADINGS[self.status]} {self.message}"
-
-    def _repr_markdown_(self) -> str:
-        hints = [] if self.status == "right" else self.hints
-        folds = [*((f"Hint {n}", hint) for n, hint in enumerate(hints, 1)), ("Solution", self.solution)]
-        return f"**{_HEADINGS[self.status]}** {self.message}\n\n" + "\n\n".join(
-            f"<details><summary>{title}</summary>\n\n{text}\n\n</details>" for title, text in folds
-        )
-
-
 @dataclass(kw_only=True)
 class Exercise:
     """`solution` is a right answer. `why` is the explanation that goes with it. All text is Markdown."""
+
+    form: ClassVar[str] = "other"
 
     solution: Any
     why: str
@@ -55,8 +43,20 @@ class Exercise:
     mistakes: Sequence[Mistake]
 
     def check(self, answer: Any) -> Verdict:
-        status, message = _UNTOUCHED if answer is ... else self.judge(answer)
-        return Verdict(status, message, self.hints, f"{self.worked()}\n\n{self.why}")
+        status, message = _untouched() if _is_blank(answer) else self.judge(answer)
+        hints = [say(hint) for hint in self.hints]
+        return Verdict(status, message, hints, _paragraphs(self.worked(), say(self.why)), self.about())
+
+    def about(self) -> dict[str, Any]:
+        """What a page needs to find this exercise again. One that is in no lesson has no name."""
+        homes = (
+            {"lesson": module.removeprefix("pcalab.exercises."), "name": name}
+            for module in list(sys.modules)
+            if module.startswith("pcalab.exercises.")
+            for name, value in vars(sys.modules[module]).items()
+            if value is self
+        )
+        return {"form": self.form, **next(homes, {"lesson": None, "name": None})}
 
     def judge(self, answer: Any) -> Finding:
         raise NotImplementedError
@@ -69,17 +69,28 @@ class Exercise:
 class ChoiceExercise(Exercise):
     """A concept question. Every wrong letter has its own reply."""
 
+    form = "choice"
+
     def __init__(self, *, solution: str, why: str, hints: Sequence[str], wrong: Mapping[str, str]) -> None:
         mistakes = [Mistake(letter, message) for letter, message in wrong.items()]
         super().__init__(solution=solution, why=why, hints=hints, mistakes=mistakes)
+        self.letters = sorted([solution, *wrong])
+
+    def about(self) -> dict[str, Any]:
+        """With each letter's reply, so that a page can answer a click without Python."""
+        verdicts = {letter: Verdict(*self.judge(letter), hints=(), solution="") for letter in self.letters}
+        replies = {letter: {"status": v.status, "markdown": v.markdown} for letter, v in verdicts.items()}
+        return {**super().about(), "letters": self.letters, "replies": replies}
 
     def judge(self, answer: Any) -> Finding:
-        replies = {mistake.answer: mistake.message for mistake in self.mistakes}
-        letter = str(answer).strip(" ().").lower()
+        letter = answer.strip(" ().").lower() if isinstance(answer, str) else None
         if letter == self.solution:
-            return "right", self.why
-        letters = ", ".join(f'`"{option}"`' for option in sorted([self.solution, *replies]))
-        return "wrong", replies.get(letter, f"Answer with one letter, in quotes: {letters}.")
+            return "right", say(self.why)
+        for mistake in self.mistakes:
+            if letter == mistake.answer:
+                return "wrong", say(mistake.message)
+        letters = ", ".join(f'`"{option}"`' for option in self.letters)
+        return "wrong", say("Answer with one letter, in quotes: {letters}.", letters=letters)
 
     def worked(self) -> str:
         return f"**({self.solution})**"
@@ -87,99 +98,159 @@ class ChoiceExercise(Exercise):
 
 @dataclass(kw_only=True)
 class NumberExercise(Exercise):
-    """A number, or a few, worked on paper. With `either_sign` the whole answer may be negated."""
+    """A number, or a few, worked on paper. `parts` names the numbers of a list.
 
-    tolerance: float = 0.01
-    either_sign: bool = False
+    The answer must be exact, unless the question asks for some `decimals` or allows a `tolerance`.
+    """
+
+    form = "number"
+
+    decimals: int | None = None
+    tolerance: float = 0
+    parts: Sequence[str] = ()
 
     def judge(self, answer: Any) -> Finding:
-        got, want = _numbers(answer), np.asarray(self.solution, dtype=float)
-        if got is not None and got.squeeze().shape == want.squeeze().shape:
-            got = got.reshape(want.shape)
-        if got is not None and self._near(got, want):
-            return "right", self.why
+        got, want = numbers(answer), np.asarray(self.solution, dtype=float).squeeze()
+        form = say("a list of {n} numbers", n=want.size) if want.ndim == 1 else explain.form(want)
+        if explain.is_notation(answer):
+            return "wrong", say("The answer is {form}. The derivations' symbols hold none.", form=form)
+        if got is None:
+            return "wrong", say("The answer is {form}, with no quotes, units or % sign.", form=form)
+        got = got.squeeze()
+        if got.shape == want.shape and self._near(got, want).all():
+            return "right", say(self.why)
+        if self._is_rounded(got, want):
+            return "wrong", _paragraphs(self._parts_at_fault(got, want), self._precision())
         for mistake in self.mistakes:
-            if got is not None and self._near(got, np.asarray(mistake.answer, dtype=float)):
-                return "wrong", mistake.message
-        if got is None or got.shape != want.shape:
-            form = f"a list of {len(want)} numbers" if want.ndim == 1 else _form(want)
-            if got is None:
-                return "wrong", f"The answer is {form}, with no quotes, units or % sign."
-            given = f"a list of {len(got)}" if got.ndim == 1 else _form(got)
-            return "wrong", f"The answer is {form}, and you gave {given}."
-        if self._near(got, want, slack=10):
-            return "wrong", f"That is close. Keep more decimals: it must be within {self.tolerance:g}."
-        return "wrong", "That is not the value, nor a slip that this check knows. Try the first hint."
+            if self._is_rounded(got, np.asarray(mistake.answer, dtype=float).squeeze()):
+                return "wrong", say(mistake.message)
+        if got.shape != want.shape:
+            given = say("a list of {n}", n=got.size) if got.ndim == 1 else explain.form(got)
+            return "wrong", say("The answer is {form}, and you gave {given}.", form=form, given=given)
+        unknown = say("That is not the value, nor a slip that this check knows. Try the first hint.")
+        nearly = np.all(self._near(got, want) | np.isclose(got, want, rtol=0.005))
+        return "wrong", _paragraphs(self._parts_at_fault(got, want), self._precision() if nearly else unknown)
 
-    def _near(self, got: Array, want: Array, slack: float = 1) -> bool:
-        signs = (1, -1) if self.either_sign else (1,)
-        return got.shape == want.shape and any(
-            np.abs(sign * got - want).max() <= slack * self.tolerance for sign in signs
+    def _near(self, got: Array, want: Array) -> Any:
+        allowed = self.tolerance or (0 if self.decimals is None else 0.5 * 10**-self.decimals)
+        return np.isclose(got, want, rtol=1e-9, atol=allowed + 1e-12)
+
+    def _is_rounded(self, got: Array, value: Array) -> bool:
+        """Whether each number is the one in `value`, perhaps with fewer decimals."""
+        if got.shape != value.shape:
+            return False
+        rounded = np.any([got == value.round(decimals) for decimals in range(7)], axis=0)
+        return bool(np.all(self._near(got, value) | (rounded & (got != 0))))
+
+    def _parts_at_fault(self, got: Array, want: Array) -> str:
+        if want.size == 1:
+            return ""
+        names = [say(part) for part in self.parts] or [say("number {n}", n=n + 1) for n in range(want.size)]
+        return " ".join(
+            say("Your {part} is right.", part=name) if right else say("Your {part} is not right.", part=name)
+            for name, right in zip(names, self._near(got, want).flat, strict=True)
         )
 
+    def _precision(self) -> str:
+        if self.decimals is not None:
+            return say_count(
+                "That is close, but not right to {n} decimal. Keep more decimals until the end.",
+                "That is close, but not right to {n} decimals. Keep more decimals until the end.",
+                self.decimals,
+            )
+        if self.tolerance:
+            return say("That is close. Keep more decimals: it must be within {gap:g}.", gap=self.tolerance)
+        return say("That is close, but this answer comes out exactly, with no rounding.")
+
     def worked(self) -> str:
-        return f"`{_written(self.solution)}`"
+        return f"`{explain.written(self.solution, 6 if self.decimals is None else self.decimals)}`"
 
 
 @dataclass(kw_only=True)
 class CodeExercise(Exercise):
-    """A function, run on each tuple of arguments in `cases`. Put the smallest case first.
+    """A function, run on each tuple of arguments in `cases`, and on the many that `draw` makes.
 
-    Mistakes are functions too, known by their results. In a bug hunt, `planted` is the faulty
-    function that the notebook starts from, with its symptom.
+    Mistakes are functions too, known by their results. In a bug hunt, `planted` is the faulty function
+    that the notebook starts from, with its symptom. If the function returns a tuple, `parts` names its items.
     """
 
-    cases: Sequence[tuple[Any, ...]]
+    form = "code"
+
+    cases: Sequence[Case] = ()
+    draw: Callable[[Draw], Case | None] | None = None
     same: Callable[[Array, Array], bool] = close
     planted: Mistake | None = None
+    parts: Sequence[str] = ()
+
+    @cached_property
+    def inputs(self) -> list[Case]:
+        """Every case, smallest first."""
+        cases = [*self.cases, *(drawn(self.draw) if self.draw else [])]
+        return sorted(cases, key=lambda case: sum(getattr(value, "size", 1) for value in case))
+
+    @cached_property
+    def _wanted(self) -> list[Any]:
+        with np.errstate(all="ignore"):
+            return [self.solution(*copy.deepcopy(case)) for case in self.inputs]
 
     def judge(self, answer: Any) -> Finding:
         if not callable(answer):
-            return "wrong", "Give the check the function itself: its name, with no brackets after it."
-        results = []
-        for case in self.cases:
-            try:
-                results.append(_run(answer, case))
-            except Exception as error:
-                return "wrong", f"{_crash(error)}\n\nIt was called with\n\n{self._call(case)}"
-        if any(result is ... for result in results):
-            return _UNTOUCHED
-        failed = self._first_difference(results, self.solution)
-        if failed is None:
-            return "right", self.why
-        if self.planted and self._first_difference(results, self.planted.answer) is None:
-            return "untouched", f"The bug is still there. {self.planted.message}"
-        for mistake in self.mistakes:
-            if self._first_difference(results, mistake.answer) is None:
-                return "wrong", mistake.message
-        return "wrong", self._explain(results[failed], self.cases[failed])
+            return "wrong", say("Give the check the function itself: its name, with no brackets after it.")
+        with _quietly():
+            results = [_run(answer, case) for case in self.inputs]
+            if any(result is ... for result in results):
+                return _untouched()
+            failed = [n for n, result in enumerate(results) if not self._agree(result, self._wanted[n])]
+            finding = self._refusal(answer, results, failed) if failed else ("right", say(self.why))
+        # Once more aloud, so that the student's own prints appear once, for the input that the verdict shows.
+        _run(answer, self.inputs[failed[0] if failed else 0])
+        return finding
 
-    def _first_difference(self, results: list[Any], function: Callable[..., Any]) -> int | None:
-        for index, (result, case) in enumerate(zip(results, self.cases, strict=True)):
-            got, want = _numbers(result), _expected(function, case)
-            if got is None or got.shape != want.shape or not self.same(got, want):
-                return index
-        return None
+    def _refusal(self, answer: Any, results: list[Any], failed: list[int]) -> Finding:
+        first = failed[0]
 
-    def _explain(self, result: Any, case: tuple[Any, ...]) -> str:
-        got, want = _numbers(result), _expected(self.solution, case)
-        if result is None:
-            return "Your function gave back `None`. Does it end with `return`?"
-        if got is None and isinstance(result, np.ndarray) and np.iscomplexobj(result):
-            return "Your result has complex numbers. For a symmetric matrix use `eigh`, not `eig`."
-        if got is None or got.shape != want.shape:
-            turned = got is not None and got.shape == want.T.shape
-            advice = " Rows and columns have changed places." if turned else ""
-            problem = f"The result should be {_form(want)}, and yours is {_form(result)}.{advice}"
-        elif not np.isfinite(got).all():
-            problem = "Your result has `nan` or `inf`. Look for a division by zero or the root of a negative."
-        else:
-            problem = f"Your function gives\n\n{_block(got)}\n\nand a right result is\n\n{_block(want)}\n\n"
-        return f"{problem} It was called with\n\n{self._call(case)}"
+        def disagreements(mistake: Mistake) -> int:
+            if not self._agree(results[first], _run(mistake.answer, self.inputs[first])):
+                return len(results)
+            theirs = (_run(mistake.answer, case) for case in self.inputs)
+            return sum(not self._agree(*pair) for pair in zip(results, theirs, strict=True))
 
-    def _call(self, case: tuple[Any, ...]) -> str:
-        arguments = zip(inspect.signature(self.solution).parameters, case, strict=False)
-        return "```\n" + "\n".join(f"{name} = {_written(value)}" for name, value in arguments) + "\n```"
+        if self.planted and not disagreements(self.planted):
+            return "untouched", say("The bug is still there. {symptom}", symptom=say(self.planted.message))
+        # A mistake may be ill-posed on some inputs, where two ways of writing it give different results.
+        known = [(n, m.message) for m in self.mistakes if (n := disagreements(m)) <= len(failed) / 3]
+        causes = [say(min(known)[1])] if known else explain.slips(answer)
+        evidence = self._evidence(results[first], self._wanted[first])
+        return "wrong", _paragraphs(*causes, evidence, explain.call(self.solution, self.inputs[first]))
+
+    def _evidence(self, result: Any, wanted: Any) -> str:
+        if isinstance(result, Exception):
+            return explain.crash(result)
+        if not self.parts or result is None:
+            return explain.difference(result, np.asarray(numbers(wanted)), self.same)
+        if not self._has_all_parts(result):
+            return say("Return these, in this order: {parts}.", parts=", ".join(map(say, self.parts)))
+        name, got, want = next(
+            part for part in zip(self.parts, result, wanted, strict=True) if not self._same_part(*part[1:])
+        )
+        difference = explain.difference(got, np.asarray(numbers(want)), self.same)
+        return _paragraphs(say("The first part that is wrong: {part}.", part=say(name)), difference)
+
+    def _has_all_parts(self, result: Any) -> bool:
+        return isinstance(result, tuple | list) and len(result) == len(self.parts)
+
+    def _agree(self, result: Any, other: Any) -> bool:
+        if self.parts and self._has_all_parts(other):
+            return self._has_all_parts(result) and all(map(self._same_part, result, other))
+        return self._same_part(result, other)
+
+    def _same_part(self, result: Any, other: Any) -> bool:
+        got, want = numbers(result), numbers(other)
+        if got is None or want is None:  # a known mistake is known by its crash too
+            return got is want and type(result) is type(other)
+        if not np.isfinite(want).all():
+            return np.array_equal(np.isfinite(got), np.isfinite(want))
+        return got.shape == want.shape and self.same(got, want)
 
     def worked(self) -> str:
         # Without its annotations, the solution runs as it stands when pasted into the notebook.
@@ -188,47 +259,31 @@ class CodeExercise(Exercise):
         return f"```python\n{heading}{body}```"
 
 
-def _run(function: Callable[..., Any], case: tuple[Any, ...]) -> Any:
-    with np.errstate(all="ignore"):
-        return function(*copy.deepcopy(case))  # a copy, since `X -= mean` is a fair way to centre
+def _is_blank(answer: Any) -> bool:
+    if isinstance(answer, list | tuple):
+        return any(part is ... for part in answer)
+    return answer is ... or (isinstance(answer, str) and answer.strip() in ("...", ""))
 
 
-def _expected(function: Callable[..., Any], case: tuple[Any, ...]) -> Array:
-    return np.asarray(np.real(_run(function, case)), dtype=float)  # `eig` may give real numbers as complex
+def _untouched() -> Finding:
+    return "untouched", say("Replace the `...` above with your answer.")
 
 
-def _numbers(value: Any) -> Array | None:
-    """`value` as an array of real numbers, if it is one."""
+def _paragraphs(*texts: str) -> str:
+    return "\n\n".join(text.strip() for text in texts if text)
+
+
+def _run(function: Callable[..., Any], case: Case) -> Any:
+    """The function's result, or the exception that stopped it."""
     try:
-        array = np.real_if_close(np.asarray(value))
-        return None if value is None or array.dtype.kind in "USc" else array.astype(float)
-    except (TypeError, ValueError):
-        return None
+        with np.errstate(all="ignore"):
+            return function(*copy.deepcopy(case))  # a copy, since `X -= mean` is a fair way to centre
+    except Exception as error:
+        return error
 
 
-def _form(value: Any) -> str:
-    array = _numbers(value)
-    if array is None:
-        return "`None`" if value is None else f"a `{type(value).__name__}` that is not all real numbers"
-    return "one number" if array.ndim == 0 else f"an array of shape `{array.shape}`"
-
-
-def _written(value: Any) -> str:
-    array = _numbers(value)
-    if array is None:
-        return getattr(value, "__name__", repr(value))
-    return np.array2string(
-        array.round(4) + 0.0, separator=", ", threshold=30, formatter={"all": "{:g}".format}
-    )
-
-
-def _block(value: Any) -> str:
-    return f"```\n{_written(value)}\n```"
-
-
-def _crash(error: Exception) -> str:
-    # The first two frames are this module's; the third is the student's function.
-    frames = traceback.extract_tb(error.__traceback__)[2:]
-    where = f" at `{frames[0].line}`" if frames and frames[0].line else ""
-    advice = " Is there a `...` still to replace?" if "ellipsis" in str(error) else ""
-    return f"Your function stopped{where}.{advice}\n\n```\n{type(error).__name__}: {error}\n```"
+@contextmanager
+def _quietly() -> Iterator[None]:
+    unread = io.StringIO()
+    with redirect_stdout(unread), redirect_stderr(unread), warnings.catch_warnings(action="ignore"):
+        yield

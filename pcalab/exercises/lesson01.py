@@ -19,6 +19,7 @@ def _score_and_loss(x: list[float], w: list[float]) -> list[float]:
 
 on_paper = NumberExercise(
     solution=_score_and_loss([10, 20], [0.8, 0.6]),
+    parts=["score", "squared residual"],
     why="The score is $0.8 \\times 10 + 0.6 \\times 20 = 20$. The squared distance from the mean is "
     "$10^2 + 20^2 = 500$, and the score takes $20^2 = 400$ of it, which leaves $100$.",
     hints=[

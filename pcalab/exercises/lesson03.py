@@ -45,6 +45,7 @@ _code = _sample @ _axes
 
 on_paper = NumberExercise(
     solution=[*_code, _sample @ _sample - _code @ _code],
+    parts=["$z_1$", "$z_2$", "squared residual"],
     why="The code is $(w_1^\\top \\tilde x,\\ w_2^\\top \\tilde x) = (4, -1)$. It decodes to "
     "$4w_1 - w_2 = (7, 2, 10)/3$, which misses by $(2, -2, -1)/3$. Pythagoras is quicker: $18 - 16 - 1 = 1$.",
     hints=[

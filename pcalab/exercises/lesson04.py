@@ -11,6 +11,7 @@ from pcalab.exercises.steps import StepExercise
 
 on_paper = NumberExercise(
     solution=np.linalg.eigvalsh([[5.0, 2.0], [2.0, 2.0]])[::-1],
+    parts=["greatest variance", "least variance"],
     why="$(5 - \\beta)(2 - \\beta) - 4 = \\beta^2 - 7\\beta + 6 = (\\beta - 6)(\\beta - 1)$. The variance is "
     "greatest, 6, along $(2, 1)/\\sqrt5$, and least, 1, along $(-1, 2)/\\sqrt5$.",
     hints=[

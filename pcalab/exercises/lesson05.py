@@ -12,7 +12,7 @@ _NEWCOMER, _MEAN, _AXIS = np.array([100, 70]), np.array([80.65, 94.75]), np.arra
 
 newcomer = NumberExercise(
     solution=(_NEWCOMER - _MEAN) @ _AXIS,
-    tolerance=0.1,  # the unrounded axis gives 9.7
+    tolerance=0.075,  # 9.8, or the 9.7 that the lesson's unrounded axis gives
     why="$0.94 \\times 19.35 + 0.34 \\times (-24.75) \\approx 9.8$. That lies between student 16 (19.29) and "
     "student 19 (3.91), and nearer to student 19, in class 3. The mean and the axis stay as they were.",
     hints=["Repeat steps 1 and 5, with the old mean.", "The centred marks are $(19.35, -24.75)$."],

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from pcalab import PCA
 from pcalab.arrays import Array
-from pcalab.estimators import PCA
 from pcalab.exercises.checker import ChoiceExercise, CodeExercise, Mistake, NumberExercise
 from pcalab.exercises.compare import up_to_sign
 
@@ -14,6 +14,7 @@ _TABLES = [
 
 on_paper = NumberExercise(
     solution=[3, 90],
+    parts=["$k$", "percentage"],
     why="The total is 20. The running totals 10, 15 and 18 are 50%, 75% and 90% of it, "
     "and the third is the first to reach 85%.",
     hints=["Add up all five variances first.", "Divide the running totals 10, 15, 18, … by that sum."],

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from pcalab import PCA
 from pcalab.arrays import Array
-from pcalab.estimators import PCA
 from pcalab.exercises.checker import ChoiceExercise, CodeExercise, Mistake, NumberExercise
 
 _rng = np.random.default_rng(0)
@@ -12,7 +12,7 @@ _FLOOR = np.eye(3)[:, :2]
 
 on_paper = NumberExercise(
     solution=np.sqrt(98 * (4 - 1) / 2),
-    tolerance=0.02,
+    decimals=2,
     why="The sums of squares are $98 \\times 4$ along $x$ and $98 \\times 1 + 2d^2$ along $y$. "
     "They are equal "
     "at $d^2 = 147$. So two points in a hundred, about six standard deviations of $x$ away, "

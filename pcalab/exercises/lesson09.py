@@ -12,6 +12,8 @@ _eigenvalue = np.linalg.eigvalsh(_points @ _points.T)[-1]
 
 on_paper = NumberExercise(
     solution=[_eigenvalue / 3, 1 / np.sqrt(2 * _eigenvalue)],
+    parts=["variance", "$a$"],
+    decimals=3,
     why="The rows of $\\tilde K$ are $(5, 0, -5)$, $(0, 0, 0)$ and $(-5, 0, 5)$, so "
     "$\\tilde K\\alpha = 10\\alpha$ and $\\lambda = 10/3$. The axis is "
     "$w = a\\,\\tilde x_3 - a\\,\\tilde x_1 = a\\,(2, 4)$, which has length 1 when "

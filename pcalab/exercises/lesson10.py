@@ -129,7 +129,6 @@ huge_gamma = ChoiceExercise(
 
 memory = NumberExercise(
     solution=8 * 60_000**2 / 1e9,
-    tolerance=0.3,
     why="$60{,}000^2 \\times 8$ bytes is 28.8 GB, whatever the number of pixels. The covariance of the same "
     "images takes 5 MB.",
     hints=[

@@ -4,6 +4,7 @@ from pcalab.exercises.checker import ChoiceExercise, Mistake, NumberExercise
 
 class_sizes = NumberExercise(
     solution=[5, 3],
+    parts=["count of classes of 50", "count of classes of 49"],
     why="$397 = 8 \\times 49 + 5$. Every class gets 49, and the five students left over go one each to "
     "classes 1 to 5.",
     hints=["Only the students who have every mark are placed.", "Divide by 8, and look at the remainder."],

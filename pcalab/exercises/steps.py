@@ -18,6 +18,8 @@ class StepExercise(Exercise):
     To mend a step, the notebook starts from the false line `planted`.
     """
 
+    form = "step"
+
     above: Expr
     given: Sequence[Hypothesis] = ()
     without: Mapping[str, str]

@@ -6,13 +6,13 @@ from pcalab.exercises import lesson01, lesson05
 from pcalab.exercises.compare import close, same_span, up_to_sign
 
 
-@pytest.mark.parametrize("answer", [[20, 100], (20.0, 100.004), np.array([[20], [100]])])
+@pytest.mark.parametrize("answer", [[20, 100], (20.0, 100.0), np.array([[20], [100]])])
 def test_numbers_may_come_in_any_container(answer):
     assert lesson01.on_paper.check(answer).status == "right"
 
 
 def test_a_near_miss_and_a_missing_number_are_told_apart():
-    assert "more decimals" in lesson01.on_paper.check([20, 100.05]).message
+    assert "exactly" in lesson01.on_paper.check([20, 100.05]).message
     assert "you gave one number" in lesson01.on_paper.check(20).message
 
 
