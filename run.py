@@ -17,6 +17,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 UV_FOLDER = ROOT / ".uv"
 UV_REQUIREMENT = "uv>=0.14,<0.15"
+NEWEST_PYTHON = (3, 15)  # for which uv.lock has wheels
 
 # A notebook's cells share a kernel, so each file stays with one worker.
 PYTEST = ["python", "-m", "pytest", "--numprocesses=2", "--dist=loadfile"]
@@ -36,20 +37,29 @@ def find_uv() -> str:
     return str(uv)
 
 
+def choose_python() -> "list[str]":
+    """This Python, unless it is so new that packages would have to be compiled. Then uv finds another."""
+    if sys.version_info[:2] > NEWEST_PYTHON:
+        return ["--python", f">=3.11,<3.{NEWEST_PYTHON[1] + 1}"]
+    return ["--no-python-downloads", "--python", sys.executable]
+
+
 def main(arguments: "list[str]") -> int:
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit(f"pcalab needs Python 3.11 or newer, and this is {sys.version.split()[0]}.")
 
     # `uv run` adds what is missing and removes nothing, so the two commands share one environment.
-    command = [find_uv(), "run", "--frozen", "--no-python-downloads", "--project", str(ROOT)]
+    command = [find_uv(), "run", "--frozen", "--project", str(ROOT)]
     if not (ROOT / ".venv").exists():
-        command += ["--python", sys.executable]
+        command += choose_python()
     os.environ.pop("VIRTUAL_ENV", None)
     if arguments[:1] == ["test"]:
         os.chdir(ROOT)
         os.environ.update(ONE_THREAD)
         command += ["--extra", "grading", *PYTEST, *arguments[1:]]
     else:
+        # `pcalab` is not on this user's PATH, so its messages must name this script instead.
+        os.environ["PCALAB_COMMAND"] = subprocess.list2cmdline([sys.orig_argv[0], sys.argv[0]])
         command += ["--no-dev", "python", "-m", "pcalab", *arguments]
 
     if os.name != "nt":

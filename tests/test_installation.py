@@ -7,12 +7,21 @@ import subprocess
 import sys
 import tomllib
 import zipfile
+from collections import defaultdict
+from functools import cache
 from pathlib import Path
+from urllib.parse import unquote
 
+import pytest
 import yaml
+from packaging.markers import Marker
 from packaging.requirements import Requirement
+from packaging.specifiers import SpecifierSet
+from packaging.tags import compatible_tags, cpython_tags, mac_platforms
+from packaging.utils import parse_wheel_filename
 
 from pcalab.course.server import save_stills
+from run import NEWEST_PYTHON, choose_python
 
 ROOT = Path(__file__).resolve().parents[1]
 
@@ -22,17 +31,29 @@ def read(name):
 
 
 PROJECT = tomllib.loads(read("pyproject.toml"))["project"]
+LOCKED = defaultdict(list)
+for package in tomllib.loads(read("uv.lock"))["package"]:
+    LOCKED[package["name"]].append(package)
+(PCALAB,) = LOCKED["pcalab"]
+
+# The wheels that each system takes: Linux from glibc 2.28, and macOS from 13.
+SYSTEMS = {
+    ("linux", "x86_64"): [f"manylinux_2_{glibc}_x86_64" for glibc in range(5, 29)],
+    ("linux", "aarch64"): [f"manylinux_2_{glibc}_aarch64" for glibc in range(17, 29)],
+    ("darwin", "x86_64"): list(mac_platforms((13, 0), "x86_64")),
+    ("darwin", "arm64"): list(mac_platforms((13, 0), "arm64")),
+    ("win32", "AMD64"): ["win_amd64"],
+    ("win32", "ARM64"): ["win_arm64"],
+}
 
 
-def test_conda_installs_what_the_package_requires():
-    *from_conda, from_pip = yaml.safe_load(read("environment.yml"))["dependencies"]
-    listed = {name.replace("matplotlib-base", "matplotlib") for name in from_conda + from_pip["pip"]}
-    assert listed == {*PROJECT["dependencies"], "python=3.12", "pip", "-e ."}
-
-
-def test_binder_installs_what_conda_does():
-    at_the_root = yaml.safe_load(read("environment.yml").replace("-e .", "-e .."))
-    assert yaml.safe_load(read("binder/environment.yml")) == at_the_root
+@pytest.mark.parametrize("name", ["environment.yml", "binder/environment.yml"])
+def test_conda_leaves_the_list_of_packages_to_pyproject(name):
+    python, pip, from_pip = yaml.safe_load(read(name))["dependencies"]
+    assert python.removeprefix("python=") in SpecifierSet(PROJECT["requires-python"])
+    assert pip == "pip"
+    (project,) = from_pip["pip"]
+    assert ((ROOT / name).parent / project.removeprefix("-e ")).resolve() == ROOT
 
 
 def test_binder_saves_widgets_as_the_launcher_does():
@@ -41,10 +62,70 @@ def test_binder_saves_widgets_as_the_launcher_does():
 
 
 def test_the_lock_file_is_up_to_date():
-    (locked,) = (entry for entry in tomllib.loads(read("uv.lock"))["package"] if entry["name"] == "pcalab")
-    recorded = {entry["name"] + entry.get("specifier", "") for entry in locked["metadata"]["requires-dist"]}
+    recorded = {entry["name"] + entry.get("specifier", "") for entry in PCALAB["metadata"]["requires-dist"]}
     required = PROJECT["dependencies"] + PROJECT["optional-dependencies"]["grading"]
-    assert set(map(Requirement, recorded)) == set(map(Requirement, required))
+    assert set(map(Requirement, recorded)) == {Requirement(line.split(";")[0]) for line in required}
+
+
+def locked_for(environment):
+    """The entries of uv.lock that `run.py test` installs where markers have these values."""
+    waiting = PCALAB["dependencies"] + PCALAB["optional-dependencies"]["grading"]
+    waiting += PCALAB["dev-dependencies"]["dev"]
+    seen = []
+    while waiting:
+        wanted = waiting.pop()
+        if wanted in seen or ("marker" in wanted and not Marker(wanted["marker"]).evaluate(environment)):
+            continue
+        seen.append(wanted)
+        (entry,) = (e for e in LOCKED[wanted["name"]] if wanted.get("version") in (None, e["version"]))
+        waiting += entry.get("dependencies", [])
+        for extra in wanted.get("extra", []):
+            waiting += entry["optional-dependencies"][extra]
+        yield entry
+
+
+@cache
+def tags_of(url):
+    return parse_wheel_filename(unquote(url).rpartition("/")[2])[3]
+
+
+@pytest.mark.parametrize(("platform", "machine"), SYSTEMS)
+def test_nothing_in_the_lock_file_needs_a_compiler(platform, machine):
+    oldest = 12 if machine == "ARM64" else 11  # Python 3.11 for Windows on Arm was experimental
+    missing = set()
+    for minor in range(oldest, NEWEST_PYTHON[1] + 1):
+        environment = {
+            "python_version": f"3.{minor}",
+            "python_full_version": f"3.{minor}.9",
+            "sys_platform": platform,
+            "platform_machine": machine,
+            "platform_system": {"linux": "Linux", "darwin": "Darwin", "win32": "Windows"}[platform],
+            "os_name": "nt" if platform == "win32" else "posix",
+        }
+        systems = SYSTEMS[platform, machine]
+        usable = {*cpython_tags((3, minor), [f"cp3{minor}"], systems)}
+        usable |= {*compatible_tags((3, minor), f"cp3{minor}", systems)}
+        for entry in locked_for(environment):
+            if not any(usable & tags_of(wheel["url"]) for wheel in entry.get("wheels", [])):
+                missing.add(f"{entry['name']} {entry['version']} on 3.{minor}")
+    assert not missing
+
+
+def test_a_python_too_new_for_the_lock_file_is_not_used(monkeypatch):
+    monkeypatch.setattr(sys, "version_info", (*NEWEST_PYTHON, 4))
+    assert choose_python()[-1] == sys.executable
+    too_new = NEWEST_PYTHON[1] + 1
+    monkeypatch.setattr(sys, "version_info", (3, too_new, 0))
+    allowed = SpecifierSet(choose_python()[-1])
+    assert f"3.{too_new - 1}.4" in allowed
+    assert f"3.{too_new}.0" not in allowed
+
+
+def test_no_schedule_can_switch_off_the_tests_of_a_push():
+    """GitHub disables a whole workflow with a schedule after 60 idle days."""
+    workflows = (ROOT / ".github/workflows").glob("*.yml")
+    events = [yaml.load(read(path), yaml.BaseLoader)["on"] for path in workflows]
+    assert any("push" in each and "schedule" not in each for each in events)
 
 
 def test_the_wheel_is_whole_and_works_outside_the_checkout(tmp_path):

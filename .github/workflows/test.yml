@@ -4,8 +4,7 @@ on:
   push:
     branches: [main]
   pull_request:
-  schedule:
-    - cron: "17 4 1 * *" # monthly: browsers, systems and unpinned packages move on by themselves
+  workflow_call:
   workflow_dispatch:
 
 permissions:
@@ -20,6 +19,7 @@ jobs:
           - { os: ubuntu-latest, python: "3.11" }
           - { os: macos-latest, python: "3.12" }
           - { os: windows-latest, python: "3.13" }
+          - { os: ubuntu-latest, python: "3.15" }
     runs-on: ${{ matrix.os }}
     timeout-minutes: 40
     steps:
@@ -46,16 +46,19 @@ jobs:
         env:
           PCALAB_NO_SKIPS: "1"
 
-  # The conda, Binder and pip routes take the newest releases, not the lock file's.
-  newest:
-    if: github.event_name == 'schedule' || github.event_name == 'workflow_dispatch'
+  # Every dependency at the lower bound that pyproject.toml states.
+  lowest:
     runs-on: ubuntu-latest
-    timeout-minutes: 20
+    timeout-minutes: 30
     steps:
       - uses: actions/checkout@v5
       - uses: actions/setup-python@v6
         with:
-          python-version: "3.x"
+          python-version: "3.11"
       - run: sudo apt-get update -qq && sudo apt-get install -y -qq fonts-noto-cjk
-      - run: python -m pip install .
-      - run: python -m pytest notebooks
+      - run: python -m pip install uv
+      - run: uv pip install --system --resolution lowest-direct --editable ".[grading]"
+      - run: uv pip install --system --group dev
+      # Pictures differ from one matplotlib to the next, so the lessons need only run.
+      - run: python -m pytest --numprocesses=2 --dist=loadfile tests
+      - run: python -m pytest --override-ini=addopts= --nbval-lax --nbval-current-env notebooks
