@@ -1,6 +1,7 @@
 """The `pcalab` command line. Each command imports its own code, so that none pays for the others."""
 
 import argparse
+import io
 import sys
 from collections.abc import Sequence
 from importlib.metadata import version
@@ -8,6 +9,9 @@ from pathlib import Path
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A Windows pipe may be cp1252, and the folder's name Chinese.
+        sys.stdout.reconfigure(errors="backslashreplace", line_buffering=True)
     options = build_parser().parse_args(arguments)
     try:
         run(options)
@@ -20,7 +24,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def run(options: argparse.Namespace) -> None:
-    folder = getattr(options, "dir", Path("pcalab-lessons"))
+    folder = getattr(options, "dir", None)
     port = getattr(options, "port", None)
     open_browser = not getattr(options, "no_browser", False)
     match options.command:
@@ -28,6 +32,10 @@ def run(options: argparse.Namespace) -> None:
             from pcalab.course.server import open_course
 
             open_course(folder, port, open_browser)
+        case "update":
+            from pcalab.course.work_folder import update
+
+            update(folder, options.lessons)
         case "present":
             from pcalab.course.slides import present
 
@@ -48,8 +56,11 @@ def run(options: argparse.Namespace) -> None:
 
 def build_parser() -> argparse.ArgumentParser:
     # No defaults here: a subcommand's default would undo the same option given before the subcommand.
-    serving = argparse.ArgumentParser(add_help=False, argument_default=argparse.SUPPRESS)
-    serving.add_argument("--dir", type=path, help="your work folder (default: ./pcalab-lessons)")
+    working = argparse.ArgumentParser(add_help=False, argument_default=argparse.SUPPRESS)
+    working.add_argument(
+        "--dir", type=path, help="your work folder (default: the one here, or the last used)"
+    )
+    serving = argparse.ArgumentParser(add_help=False, argument_default=argparse.SUPPRESS, parents=[working])
     serving.add_argument("--port", type=int, metavar="N", help="default: a free one")
     serving.add_argument("--no-browser", action="store_true", help="print the address, but open no browser")
 
@@ -61,6 +72,9 @@ def build_parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=f"pcalab {version('pcalab')}")
     commands = parser.add_subparsers(dest="command", title="commands", metavar="[COMMAND]")
+
+    update = commands.add_parser("update", parents=[working], help="get newer lessons, and keep your copies")
+    update.add_argument("lessons", nargs="*", metavar="LESSON", help="a number (default: all that changed)")
 
     present = commands.add_parser("present", parents=[serving], help="show a lesson as slides, widgets live")
     present.add_argument("lesson", metavar="LESSON", help="a number, such as 01, or a notebook's path")

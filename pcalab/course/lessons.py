@@ -1,10 +1,17 @@
-"""Find the lessons that ship with the package, and copy them to a work folder."""
+"""Find the lessons that ship with the package, copy them to a work folder, and renew old copies."""
 
-import tempfile
+import json
+from collections.abc import Iterable
+from hashlib import sha256
+from itertools import count
 from pathlib import Path
+from typing import Any
 
 import nbformat
 from nbformat.sign import NotebookNotary
+
+from pcalab.files import draft_in, write_whole
+from pcalab.language import say
 
 PACKAGE = Path(__file__).resolve().parents[1]
 
@@ -24,46 +31,102 @@ def find_lesson(name: str) -> Path:
         if name in (lesson.name, lesson.stem, lesson.name[:2], str(int(lesson.name[:2]))):
             return lesson
     choices = ", ".join(lesson.stem for lesson in lessons)
-    raise ValueError(f"There is no lesson {name!r}. Give the number of one of these: {choices}.")
+    raise ValueError(
+        say(
+            "There is no lesson {name!r}. Give the number of one of these: {choices}.",
+            name=name,
+            choices=choices,
+        )
+    )
 
 
 def make_writable_folder(folder: Path) -> None:
     """Create the folder if need be, and make sure that files can be saved in it."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
+        probe = draft_in(folder)
+        probe.touch()
+        probe.unlink()
     except OSError as error:
-        cause = "it is a file" if folder.is_file() else error.strerror
-        raise OSError(f"Cannot save in {folder} ({cause}). Choose a folder that you can write to.") from error
+        cause = say("it is a file") if folder.is_file() else error.strerror
+        raise OSError(
+            say(
+                "Cannot save in {folder} ({cause}). Choose a folder that you can write to.",
+                folder=folder,
+                cause=cause,
+            )
+        ) from error
 
 
 def copy_missing(folder: Path) -> list[Path]:
     """Copy the lessons that the folder lacks, and return the new files. Nothing is ever overwritten."""
     make_writable_folder(folder)
-    copies = []
-    for lesson in shipped_lessons():
-        copy = folder / lesson.name
-        try:
-            file = copy.open("xb")
-        except FileExistsError:
-            continue
-        try:
-            with file:
-                file.write(lesson.read_bytes())
-        except BaseException:
-            # Half a lesson would pass for the student's own work, and never be replaced.
-            copy.unlink()
-            raise
-        copies.append(copy)
-    trust(copies)
-    return copies
+    missing = [lesson for lesson in shipped_lessons() if not (folder / lesson.name).exists()]
+    copies = {folder / lesson.name: _stamped(lesson) for lesson in missing}
+    write_whole(copies)
+    _trust(copies.values())
+    return list(copies)
 
 
-def trust(notebooks: list[Path]) -> None:
+def outdated(folder: Path) -> list[Path]:
+    """The shipped lessons that have changed since the folder's copies of them were made."""
+    return [
+        lesson
+        for lesson in shipped_lessons()
+        if (folder / lesson.name).is_file() and not _is_current(folder / lesson.name, lesson)
+    ]
+
+
+def renew(folder: Path, lessons: list[Path]) -> list[Path]:
+    """Put fresh copies of the lessons in the folder, and return the new names of the old copies."""
+    kept = {_unused_name(folder / lesson.name): (folder / lesson.name).read_bytes() for lesson in lessons}
+    copies = {folder / lesson.name: _stamped(lesson) for lesson in lessons}
+    write_whole(kept | copies, overwrite=True)  # in this order, so that a kill finds the work in one or both
+    _trust(copies.values())
+    return list(kept)
+
+
+def _unused_name(copy: Path) -> Path:
+    """Beside the copy, where its cells still find the files that they read."""
+    names = (copy.with_stem(f"{copy.stem}_earlier_{number}") for number in count(1))
+    return next(name for name in names if not name.exists())
+
+
+def _stamped(lesson: Path) -> bytes:
+    """The lesson, with its fingerprint in the metadata, which JupyterLab keeps whatever the student edits."""
+    notebook = json.loads(lesson.read_bytes())
+    notebook["metadata"].setdefault("pcalab", {})["copied_from"] = _fingerprint(notebook)
+    return (json.dumps(notebook, indent=1, sort_keys=True, ensure_ascii=False) + "\n").encode()
+
+
+def _fingerprint(notebook: dict[str, Any]) -> str:
+    """Of the cells' text alone: new outputs do not make a new version."""
+    return sha256(json.dumps(["".join(cell["source"]) for cell in notebook["cells"]]).encode()).hexdigest()
+
+
+def _is_current(copy: Path, lesson: Path) -> bool:
+    shipped = json.loads(lesson.read_bytes())
+    try:
+        own = json.loads(copy.read_bytes())
+        if stamp := own["metadata"].get("pcalab", {}).get("copied_from"):
+            return stamp == _fingerprint(shipped)
+        # Copied by 0.1.0, or by hand. A student adds cells and edits code, but leaves the prose.
+        return _outline(shipped) <= _outline(own)
+    except (ValueError, LookupError, TypeError):
+        return False  # not a notebook any more
+
+
+def _outline(notebook: dict[str, Any]) -> set[str]:
+    """The text of the prose cells, and the ids of the others."""
+    cells = notebook["cells"]
+    return {"".join(cell["source"]) if cell["cell_type"] == "markdown" else cell["id"] for cell in cells}
+
+
+def _trust(notebooks: Iterable[bytes]) -> None:
     """Sign the notebooks as `jupyter trust` does, so that their saved outputs show in full."""
     notary = NotebookNotary()
     try:
         for notebook in notebooks:
-            notary.sign(nbformat.read(notebook, as_version=nbformat.NO_CONVERT))
+            notary.sign(nbformat.reads(notebook.decode(), as_version=nbformat.NO_CONVERT))
     finally:
         notary.store.close()

@@ -1,13 +1,13 @@
 """Run lessons again in place, so that an unchanged lesson gives no diff."""
 
-import asyncio
 from pathlib import Path
 
 import nbformat
 
 from pcalab.course.lessons import shipped_lessons
-from pcalab.course.running import running
+from pcalab.course.running import run_async, running
 from pcalab.course.stills import keep_stills
+from pcalab.files import write_whole
 
 METADATA = {
     "kernelspec": {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"},
@@ -18,7 +18,7 @@ METADATA = {
 def refresh(paths: list[Path]) -> None:
     for path in paths or shipped_lessons():
         print(f"Running {path.name}", flush=True)
-        asyncio.run(_refresh(path))
+        run_async(_refresh(path))
 
 
 async def _refresh(path: Path) -> None:
@@ -30,4 +30,4 @@ async def _refresh(path: Path) -> None:
     notebook.metadata.update(METADATA)
     for cell in notebook.cells:
         cell.metadata.pop("execution", None)  # timestamps
-    path.write_text(nbformat.writes(notebook) + "\n", encoding="utf-8", newline="\n")
+    write_whole({path: (nbformat.writes(notebook) + "\n").encode()}, overwrite=True)

@@ -1,10 +1,10 @@
 """Run a lesson in memory, and keep its kernel for the live stages. The file is only read."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Coroutine
 from contextlib import asynccontextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import nbformat
 from jupyter_client.manager import AsyncKernelManager
@@ -14,6 +14,20 @@ from nbclient.exceptions import DeadKernelError
 from pcalab.course.server import KERNEL_ENCRYPTION, OwnKernel
 
 FRAME_SECONDS = 30
+
+Result = TypeVar("Result")
+
+
+def run_async(work: Coroutine[Any, Any, Result]) -> Result:
+    """`asyncio.run`, on the kind of loop that zmq needs, which is not the default on Windows."""
+    with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+        _keep_awake(runner.get_loop())
+        return runner.run(work)
+
+
+def _keep_awake(loop: asyncio.AbstractEventLoop) -> None:
+    """On Windows, this kind of loop does not notice Ctrl-C while it sleeps."""
+    loop.call_later(0.5, _keep_awake, loop)
 
 
 class Run:

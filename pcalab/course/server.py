@@ -1,8 +1,10 @@
 """Run JupyterLab on a folder: on loopback, behind a token, and with no calls to the network."""
 
-import errno
+import io
 import secrets
 import signal
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -10,12 +12,16 @@ from urllib.parse import quote
 import zmq
 from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_server.serverapp import ServerApp
+from jupyter_server.services.contents.largefilemanager import AsyncLargeFileManager
 from jupyterlab.labapp import LabApp
 from tornado.httputil import url_concat
 from tornado.netutil import bind_sockets
 
-from pcalab.course.lessons import copy_missing, find_lesson
+from pcalab.course import work_folder
+from pcalab.course.lessons import find_lesson
 from pcalab.course.stills import keep_stills
+from pcalab.files import write_whole
+from pcalab.language import say
 
 LOOPBACK = "127.0.0.1"
 KERNEL_ENCRYPTION = "auto" if zmq.has("curve") else "disabled"
@@ -35,6 +41,18 @@ class OwnKernel(KernelSpecManager):
         return []
 
 
+class WholeSaves(AsyncLargeFileManager):
+    """Jupyter's own save writes over the file, so a kill or a full disk can leave half of it."""
+
+    @contextmanager
+    def atomic_writing(self, os_path: str, text: bool = True, **_: object) -> Iterator[Any]:
+        content = io.BytesIO()
+        with io.TextIOWrapper(content, encoding="utf-8", newline="\n", write_through=True) as as_text:
+            yield as_text if text else content
+            with self.perm_to_403(os_path):
+                write_whole({Path(os_path): content.getvalue()}, overwrite=True)
+
+
 class CourseLab(LabApp):
     """JupyterLab without the other server extensions that happen to be installed."""
 
@@ -45,17 +63,15 @@ class CourseLab(LabApp):
         return "jupyterlab"
 
 
-def open_course(folder: Path, port: int | None, open_browser: bool) -> None:
-    """Copy any missing lessons to the work folder and open the first."""
-    if copies := copy_missing(folder):
-        print(f"Copied {len(copies)} of the lessons to your work folder.")
-    serve(folder, f"/lab/tree/{quote(find_lesson('00').name)}", port, open_browser)
+def open_course(given: Path | None, port: int | None, open_browser: bool) -> None:
+    """Make the work folder ready, and open its first lesson."""
+    if port is not None:
+        check_port(port)
+    serve(work_folder.prepare(given), f"/lab/tree/{quote(find_lesson('00').name)}", port, open_browser)
 
 
 def serve(folder: Path, url_path: str, port: int | None, open_browser: bool) -> None:
     """Serve the folder until Ctrl-C, starting at `url_path`. With no `port`, take a free one from 8888 up."""
-    if port is not None:
-        check_port(port)
     folder = folder.resolve()
     token = secrets.token_hex(24)
     # Given as a command line, these also win over the user's own Jupyter configuration.
@@ -70,6 +86,7 @@ def serve(folder: Path, url_path: str, port: int | None, open_browser: bool) -> 
         "ServerApp.allow_root": True,
         "ServerApp.log_level": "ERROR",
         "ServerApp.kernel_spec_manager_class": f"{__name__}.OwnKernel",
+        "ServerApp.contents_manager_class": f"{__name__}.WholeSaves",
         "MappingKernelManager.transport_encryption": KERNEL_ENCRYPTION,
         "IdentityProvider.token": token,
         "LabApp.log_level": "ERROR",
@@ -89,7 +106,9 @@ def serve(folder: Path, url_path: str, port: int | None, open_browser: bool) -> 
     signal.signal(signal.SIGINT, lambda *_: server.stop(from_signal=True))
     signal.signal(signal.SIGTERM, lambda *_: server.stop(from_signal=True))
     url = url_concat(f"http://{LOOPBACK}:{server.port}{url_path}", {"token": token})
-    announcement = f"Work folder: {folder}\nOpen {url}\nPress Ctrl-C here to stop."
+    announcement = say(
+        "Work folder: {folder}\nOpen {url}\nPress Ctrl-C here to stop.", folder=folder, url=url
+    )
     # Queued behind the call that binds the port, so the address works as soon as it is printed.
     server.io_loop.add_callback(print, announcement, flush=True)
     server.start()
@@ -97,14 +116,19 @@ def serve(folder: Path, url_path: str, port: int | None, open_browser: bool) -> 
 
 def check_port(port: int) -> None:
     if not 0 <= port <= 65535:
-        raise ValueError(f"There is no port {port}. Choose one from 1024 to 65535, or leave out --port.")
+        raise ValueError(
+            say("There is no port {port}. Choose one from 1024 to 65535, or leave out --port.", port=port)
+        )
     try:
         for socket in bind_sockets(port, LOOPBACK):
             socket.close()
     except OSError as error:
-        cause = "is in use" if error.errno == errno.EADDRINUSE else f"cannot be used ({error.strerror})"
         raise OSError(
-            f"Port {port} {cause}. Choose another, or leave out --port to get a free one."
+            say(
+                "Port {port} cannot be used ({cause}). Choose another, or leave out --port for a free one.",
+                port=port,
+                cause=error.strerror,
+            )
         ) from error
 
 

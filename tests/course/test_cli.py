@@ -6,15 +6,16 @@ from unittest.mock import create_autospec
 
 import pytest
 
-from pcalab.course import refresh, server, site, slides
+from pcalab.course import refresh, server, site, slides, work_folder
 from pcalab.course.cli import main
 
 
 @pytest.mark.parametrize(
     ("line", "module", "function", "arguments"),
     [
-        ("", server, "open_course", (Path("pcalab-lessons"), None, True)),
+        ("", server, "open_course", (None, None, True)),
         ("--dir ~/w --port 9 --no-browser", server, "open_course", (Path.home() / "w", 9, False)),
+        ("update 1 4 --dir w", work_folder, "update", (Path("w"), ["1", "4"])),
         ("present 1 --dir w", slides, "present", ("1", Path("w"), None, True)),
         ("--dir w --no-browser present 1", slides, "present", ("1", Path("w"), None, False)),
         ("site out --force", site, "write_site", (Path("out"), True, [])),

@@ -21,7 +21,7 @@ LESSON = "00_start_here.ipynb"
 
 
 @contextmanager
-def launch(home):
+def launch(home, **options):
     other_kernel = home / "data" / "kernels" / "python3"
     other_kernel.mkdir(parents=True)
     spec = {"argv": ["another-python"], "display_name": "Another", "language": "python"}
@@ -33,10 +33,10 @@ def launch(home):
     (home / "jupyter_server_config.json").write_text(json.dumps(config), encoding="utf-8")
     folders = {"JUPYTER_CONFIG_DIR": home, "JUPYTER_DATA_DIR": home / "data", "JUPYTER_PATH": home / "data"}
 
-    command = [sys.executable, "-m", "pcalab", "--no-browser", "--port", "0"]
+    command = [sys.executable, "-m", "pcalab", "--no-browser", "--port", "0", "--dir", "pcalab-lessons"]
     environment = os.environ | {name: str(folder) for name, folder in folders.items()}
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "errors": "replace"}
-    with subprocess.Popen(command, cwd=home, env=environment, **pipes) as process:
+    with subprocess.Popen(command, cwd=home, env=environment, **pipes, **options) as process:
         try:
             printed = ""
             while "Ctrl-C" not in printed and (line := process.stdout.readline()):
@@ -92,8 +92,24 @@ def test_a_saved_widget_becomes_its_still(server):
     assert saved.cells[0].outputs[0].data == still
 
 
-# Windows cannot send these signals to a single child.
+# Windows has no limit on file size, and cannot send these signals to a single child.
 if os.name != "nt":
+    import resource
+
+    def test_a_save_that_just_fails_to_fit_leaves_the_old_file(tmp_path):
+        limit = 5_000_000
+
+        def limit_file_size():
+            resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit))
+
+        def save(text):
+            ask(running, "/api/contents/mine.txt", "PUT", {"type": "file", "format": "text", "content": text})
+
+        with launch(tmp_path, preexec_fn=limit_file_size) as running:
+            save("我的 work")
+            with pytest.raises(HTTPError, match="500"):
+                save("x" * (limit + 1))
+        assert (tmp_path / "pcalab-lessons" / "mine.txt").read_text(encoding="utf-8") == "我的 work"
 
     @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
     def test_one_signal_stops_the_server_and_its_kernel(stop, tmp_path):

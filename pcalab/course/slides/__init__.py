@@ -5,20 +5,24 @@ from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from pcalab.course.lessons import find_lesson
+from pcalab.course import work_folder
+from pcalab.course.lessons import find_lesson, outdated
+from pcalab.course.running import run_async
 from pcalab.course.server import check_port
 from pcalab.course.slides.server import show
 
 
-def present(lesson: str, folder: Path, port: int | None, open_browser: bool) -> None:
+def present(lesson: str, given: Path | None, port: int | None, open_browser: bool) -> None:
     """Show the lesson until Ctrl-C. The notebook is run in memory, and never saved."""
     if port is not None:
         check_port(port)
+    folder = work_folder.find(given) or Path(work_folder.NAME)
     own = own_copy(lesson, folder)
+    work_folder.tell_of_updates(folder, [old for old in outdated(folder) if folder / old.name == own])
     with TemporaryDirectory(ignore_cleanup_errors=True) as scratch, suppress(asyncio.CancelledError):
         # The user's own copy may read files that lie beside it.
         source, home = (own, own.parent) if own else (find_lesson(lesson), Path(scratch))
-        asyncio.run(show(source, home, port, open_browser))
+        run_async(show(source, home, port, open_browser))
 
 
 def own_copy(lesson: str, folder: Path) -> Path | None:

@@ -1,0 +1,140 @@
+"""Find the student's work folder from wherever they start, and tell them what is new in it."""
+
+import json
+import os
+import sys
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from jupyter_core.paths import jupyter_data_dir
+
+from pcalab.course.lessons import PACKAGE, copy_missing, find_lesson, outdated, renew, shipped_lessons
+from pcalab.files import write_whole
+from pcalab.language import say, say_count
+
+NAME = "pcalab-lessons"
+ENOUGH_LESSONS = 6  # to make a work folder; a few may just have been downloaded
+
+
+def find(given: Path | None = None) -> Path | None:
+    """The work folder that exists already: the one given, else the first of `_known`."""
+    if given is None:
+        return next(iter(_known()), None)
+    if not given.is_dir():
+        raise ValueError(
+            say("There is no folder {folder}. Check the name, or leave out --dir.", folder=given)
+        )
+    return given.resolve()
+
+
+def prepare(given: Path | None) -> Path:
+    """Find or make the work folder, fill it, and say what a student who comes back should know."""
+    folder = given or find() or Path(NAME)
+    is_new = not folder.exists()
+    copies = copy_missing(folder)
+    folder = folder.resolve()
+    if is_new:
+        print(
+            say(
+                "Made a new work folder. To go on with earlier work instead, start with --dir and its folder."
+            )
+        )
+    elif copies:
+        print(
+            say_count(
+                "Added {n} lesson to your work folder.", "Added {n} lessons to your work folder.", len(copies)
+            )
+        )
+    if given is None:
+        _tell_of_others(folder)
+    _remember(folder)
+    tell_of_updates(folder, outdated(folder))
+    return folder
+
+
+def update(given: Path | None, names: list[str]) -> None:
+    """Bring in the newer version of the named lessons, or of all. The student's copies are kept."""
+    folder = find(given)
+    if folder is None:
+        raise ValueError(say("No work folder was found. Give yours with --dir."))
+    wanted = [find_lesson(name) for name in names] or shipped_lessons()
+    lessons = [lesson for lesson in outdated(folder) if lesson in wanted]
+    print(say("Work folder: {folder}", folder=folder))
+    for lesson, kept in zip(lessons, renew(folder, lessons), strict=True):
+        print(say("{lesson} is new. Your copy is now {kept}.", lesson=lesson.name, kept=kept.name))
+    if lessons:
+        print(say("If JupyterLab is open, reload its page."))
+    else:
+        print(say("There is nothing to update."))
+
+
+def tell_of_updates(folder: Path, lessons: list[Path]) -> None:
+    if not lessons:
+        return
+    started_as = "python -m pcalab" if sys.argv[0].endswith("__main__.py") else "pcalab"
+    command = f"{os.environ.get('PCALAB_COMMAND', started_as)} update"
+    if folder != find():
+        command += f' --dir "{folder}"'
+    notice = say_count(
+        "Lesson {numbers} has a newer version. This brings it in, and keeps your copy:\n    {command}",
+        "Lessons {numbers} have newer versions. This brings them in, and keeps your copies:\n    {command}",
+        len(lessons),
+        numbers=", ".join(lesson.name[:2] for lesson in lessons),
+        command=command,
+    )
+    print(notice)
+
+
+def _tell_of_others(folder: Path) -> None:
+    for other in _known():
+        if other != folder:
+            print(say('You have another work folder. To open it, start with --dir "{folder}"', folder=other))
+    for last in _remembered()[:1]:
+        if not os.path.isdir(last):
+            print(say("Your last work folder, {folder}, has been moved or removed.", folder=last))
+
+
+def _known() -> list[Path]:
+    """Work folders, likeliest first: around here, used before, then where 0.1.0 may have left one."""
+    here = Path.cwd()
+    around = [here, *here.parents]
+    # Outermost first, since 0.1.0 made a blank one inside another when it was started there.
+    inside = filter(_is_work_folder, reversed(around))
+    unrecorded = [place / NAME for place in (*around, PACKAGE.parent, Path.home())]
+    places = filter(os.path.isdir, [*inside, here / NAME, *_remembered(), *unrecorded])
+    return list(dict.fromkeys(place.resolve() for place in places))
+
+
+def _is_work_folder(folder: Path) -> bool:
+    copies = sum(os.path.isfile(folder / lesson.name) for lesson in shipped_lessons())
+    return folder.name == NAME or (copies >= ENOUGH_LESSONS and not _holds_the_originals(folder))
+
+
+def _holds_the_originals(folder: Path) -> bool:
+    return folder == shipped_lessons()[0].parent
+
+
+def _remembered() -> list[Path]:
+    return [Path(folder) for folder in _memory().get("work_folders", [])]
+
+
+def _remember(folder: Path) -> None:
+    if _holds_the_originals(folder):  # an author at work
+        return
+    folders = dict.fromkeys(map(str, [folder, *_remembered()]))
+    memory = _memory() | {"work_folders": list(folders)}
+    with suppress(OSError):  # the course still opens where the home folder is read-only
+        write_whole({_memory_file(): json.dumps(memory, indent=1).encode()}, overwrite=True)
+
+
+def _memory() -> dict[str, Any]:
+    """What the launcher keeps from one start to the next."""
+    try:
+        return dict(json.loads(_memory_file().read_bytes()))
+    except (OSError, ValueError, TypeError):
+        return {}
+
+
+def _memory_file() -> Path:
+    return Path(jupyter_data_dir()) / "pcalab.json"
