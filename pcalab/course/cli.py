@@ -43,7 +43,18 @@ def run(options: argparse.Namespace) -> None:
         case "worksheet":
             from pcalab.course.worksheet import write_worksheet
 
-            write_worksheet(options.seed, options.out, options.force)
+            write_worksheet(
+                options.seed,
+                options.out,
+                force=options.force,
+                roster=options.roster,
+                questions=options.questions,
+                paper=options.paper,
+            )
+        case "mark":
+            from pcalab.course.marking import mark_class
+
+            mark_class(options.folder, options.submissions, options.seconds, options.megabytes)
         case "site":
             from pcalab.course.site import write_site
 
@@ -83,6 +94,26 @@ def build_parser() -> argparse.ArgumentParser:
     worksheet.add_argument("--seed", type=int, required=True, metavar="N", help="same seed, same sheet")
     worksheet.add_argument("--out", type=path, required=True, metavar="DIR", help="the folder to write to")
     worksheet.add_argument("--force", action="store_true", help="replace an earlier sheet and key")
+    worksheet.add_argument(
+        "--roster",
+        type=path,
+        metavar="FILE",
+        help="a class list (CSV or spreadsheet): each student gets their own sheet and key",
+    )
+    worksheet.add_argument(
+        "--questions",
+        nargs="+",
+        default=(),
+        metavar="NAME",
+        help="all, or some of: pca classes components kernel functions loadings standardising svd misleading",
+    )
+    worksheet.add_argument("--paper", action="store_true", help="also write pages to print as an exam")
+
+    mark = commands.add_parser("mark", help="mark what was handed in, and write marks.csv and feedback")
+    mark.add_argument("folder", type=path, metavar="DIR", help="the folder that `worksheet` wrote")
+    mark.add_argument("submissions", type=path, metavar="SUBMISSIONS", help="a folder or zip of scripts")
+    mark.add_argument("--seconds", type=float, default=10, help="time limit for each cell")
+    mark.add_argument("--megabytes", type=int, default=1000, help="memory limit for each script")
 
     site = commands.add_parser("site", help="write the course as static pages")
     site.add_argument("folder", type=path, metavar="DIR", help="the folder to write to")

@@ -63,8 +63,11 @@ class Run:
 
 
 @asynccontextmanager
-async def running(path: Path, folder: Path) -> AsyncIterator[Run]:
-    """Run every cell, with `folder` as the working directory. An error becomes its cell's output."""
+async def running(path: Path, folder: Path, prelude: str = "") -> AsyncIterator[Run]:
+    """Run every cell, with `folder` as the working directory. An error becomes its cell's output.
+
+    `prelude` is code to run before the first cell, which leaves no trace in the notebook.
+    """
     try:
         notebook = nbformat.read(path, as_version=4)
     except (ValueError, AttributeError, nbformat.ValidationError) as error:
@@ -74,7 +77,9 @@ async def running(path: Path, folder: Path) -> AsyncIterator[Run]:
     # Cell by cell, since `client.execute` would take Ctrl-C for itself.
     try:
         await client.async_start_new_kernel(cwd=str(folder))
-        await client.async_start_new_kernel_client()
+        channels: Any = await client.async_start_new_kernel_client()
+        if prelude:
+            await channels.execute_interactive(prelude, silent=True, store_history=False)
         for index, cell in enumerate(notebook.cells):
             await client.async_execute_cell(cell, index)
         yield Run(client)

@@ -11,6 +11,9 @@ import pytest
 
 from pcalab.course import lessons, server, work_folder
 from pcalab.course.cli import main
+from pcalab.course.running import run_async
+from pcalab.course.slides import locate
+from pcalab.course.slides.server import Talk
 
 RELEASED = Path(__file__).parents[1] / "released" / "0.1.0"
 FIRST, SECOND = "01_score_cloud.ipynb", "02_variance_maximization.ipynb"
@@ -128,6 +131,24 @@ def test_a_folder_that_does_not_exist_is_refused(command, pcalab, tmp_path):
     assert not (tmp_path / "a/mistyped").exists()
 
 
+def test_slides_show_a_copy_made_after_they_started(pcalab, tmp_path, monkeypatch):
+    def write(folder, words):
+        cells = [nbformat.v4.new_markdown_cell(words)]
+        nbformat.write(nbformat.v4.new_notebook(cells=cells), tmp_path / folder / FIRST)
+
+    async def load_twice(talk):
+        async with talk.kernel:
+            assert "as shipped" in await talk.page()
+            pcalab("a")
+            write("a/pcalab-lessons", "as edited")
+            monkeypatch.chdir(tmp_path)
+            assert "as edited" in await talk.page()
+
+    write("checkout/notebooks", "as shipped")
+    monkeypatch.chdir(tmp_path)
+    run_async(load_twice(Talk(lambda: locate("01", None, tmp_path))))
+
+
 def test_a_worked_folder_of_the_first_release_opens_whole_and_is_updated_when_asked(pcalab, tmp_path):
     work = shutil.copytree(RELEASED, tmp_path / "a/pcalab-lessons")
     for path in work.iterdir():
@@ -199,6 +220,9 @@ def test_an_update_killed_at_any_step_loses_nothing(renames, tmp_path):
     script = f"""
 import itertools, os, sys
 from pcalab.course.cli import main
+from pcalab.course.running import run_async
+from pcalab.course.slides import locate
+from pcalab.course.slides.server import Talk
 done = itertools.count()
 sys.addaudithook(lambda event, _: event == "os.rename" and next(done) == {renames} and os._exit(9))
 main(["update", "--dir", "."])

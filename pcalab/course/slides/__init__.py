@@ -2,6 +2,7 @@
 
 import asyncio
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -16,13 +17,18 @@ def present(lesson: str, given: Path | None, port: int | None, open_browser: boo
     """Show the lesson until Ctrl-C. The notebook is run in memory, and never saved."""
     if port is not None:
         check_port(port)
-    folder = work_folder.find(given) or Path(work_folder.NAME)
-    own = own_copy(lesson, folder)
-    work_folder.tell_of_updates(folder, [old for old in outdated(folder) if folder / old.name == own])
+    if folder := work_folder.find(given):
+        own = own_copy(lesson, folder)
+        work_folder.tell_of_updates(folder, [old for old in outdated(folder) if folder / old.name == own])
     with TemporaryDirectory(ignore_cleanup_errors=True) as scratch, suppress(asyncio.CancelledError):
-        # The user's own copy may read files that lie beside it.
-        source, home = (own, own.parent) if own else (find_lesson(lesson), Path(scratch))
-        run_async(show(source, home, port, open_browser))
+        run_async(show(partial(locate, lesson, given, Path(scratch)), port, open_browser))
+
+
+def locate(lesson: str, given: Path | None, scratch: Path) -> tuple[Path, Path]:
+    """The notebook to show, and the folder to run it in. Asked at each reload: a copy may come later."""
+    own = own_copy(lesson, work_folder.find(given) or Path(work_folder.NAME))
+    # The user's own copy may read files that lie beside it.
+    return (own, own.parent) if own else (find_lesson(lesson), scratch)
 
 
 def own_copy(lesson: str, folder: Path) -> Path | None:

@@ -6,6 +6,7 @@ import secrets
 import signal
 import sys
 import webbrowser
+from collections.abc import Callable
 from contextlib import AsyncExitStack
 from pathlib import Path
 from threading import Thread
@@ -19,28 +20,32 @@ from pcalab.course.server import LOOPBACK
 from pcalab.course.slides.deck import deck_page
 from pcalab.course.web import ASSETS
 
+# Gives the notebook to show now, and the folder to run it in.
+Locate = Callable[[], tuple[Path, Path]]
+
 
 class Talk:
     """The latest run of a lesson, and its page."""
 
-    def __init__(self, source: Path, home: Path) -> None:
-        self.source, self.home = source, home
+    def __init__(self, locate: Locate) -> None:
+        self.locate = locate
         self.token = secrets.token_hex(24)
         self.kernel = AsyncExitStack()
-        self._version: bytes | None = None
+        self._version: tuple[Path, bytes] | None = None
         self._busy = asyncio.Lock()
 
     async def page(self) -> str:
         """The slides. The lesson is run again if it has been changed and saved since the last time."""
         async with self._busy:
-            if (version := self.source.read_bytes()) != self._version:
-                print(f"Running {self.source}", flush=True)
+            source, home = self.locate()
+            if (version := (source, source.read_bytes())) != self._version:
+                print(f"Running {source}", flush=True)
                 self._version = None
                 await self.kernel.aclose()
-                self.run = await self.kernel.enter_async_context(running(self.source, self.home))
+                self.run = await self.kernel.enter_async_context(running(source, home))
                 for failure in self.run.failures():
                     print(f"Warning: {failure}", file=sys.stderr, flush=True)
-                self._page = deck_page(self.run.notebook, self.run.widgets, self.source)
+                self._page = deck_page(self.run.notebook, self.run.widgets, source)
                 self._version = version
             return self._page
 
@@ -77,12 +82,12 @@ class Slides(RequestHandler):
         self.finish(reason)
 
 
-async def show(source: Path, home: Path, port: int | None, open_browser: bool) -> None:
-    """Run `source` in the folder `home`, then serve it until this task is cancelled."""
+async def show(locate: Locate, port: int | None, open_browser: bool) -> None:
+    """Run the notebook, then serve it until this task is cancelled."""
     loop, task = asyncio.get_running_loop(), asyncio.current_task()
     assert task
     signal.signal(signal.SIGTERM, lambda *_: loop.call_soon_threadsafe(task.cancel))
-    talk = Talk(source, home)
+    talk = Talk(locate)
     async with talk.kernel:
         await talk.page()
         application = Application(
