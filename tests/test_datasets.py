@@ -15,6 +15,8 @@ SHAPES = {
     "share_returns": (213, 7),
     "photograph": (512, 512),
     "faces": (100, 625),
+    "meat_spectra": (215, 100),
+    "speeches": (237, 300),
 }
 
 
@@ -29,6 +31,16 @@ def test_data_loads_whole_without_a_network(name, monkeypatch):
     X = np.asarray(loaded[0] if isinstance(loaded, tuple) else loaded)
     assert X.shape == SHAPES[name]
     assert np.isfinite(X).all()
+
+
+def test_the_penguins_keep_their_gaps():
+    birds = datasets.penguins()
+    assert len(birds) == 344
+    assert birds[["body_mass_g", "sex"]].isna().sum().tolist() == [2, 11]
+
+
+def test_the_spectra_ship_with_their_permission_note():
+    assert "can be redistributed" in (datasets.FILES / "tecator_permission.txt").read_text(encoding="utf-8")
 
 
 def test_pictures_run_from_0_to_1():

@@ -1,0 +1,37 @@
+"""The course's data. Nothing is downloaded."""
+
+from pcalab.datasets.real import (
+    FILES,
+    Labels,
+    digits,
+    faces,
+    iris,
+    meat_spectra,
+    penguins,
+    photograph,
+    share_returns,
+    speeches,
+    students,
+    wine,
+)
+from pcalab.datasets.simulated import disc_and_ring, rings, simulated_factors, simulated_students, split_rings
+
+__all__ = [
+    "FILES",
+    "Labels",
+    "digits",
+    "disc_and_ring",
+    "faces",
+    "iris",
+    "meat_spectra",
+    "penguins",
+    "photograph",
+    "rings",
+    "share_returns",
+    "simulated_factors",
+    "simulated_students",
+    "speeches",
+    "split_rings",
+    "students",
+    "wine",
+]
