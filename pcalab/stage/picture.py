@@ -9,6 +9,8 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PIL import Image, ImageDraw, ImageFont, ImageOps
 
+from pcalab.language import say
+
 # Shown at 120 pixels an inch, matplotlib's 10-point type is 17 pixels high.
 SCREEN_DPI = 120
 DPI = 180
@@ -26,7 +28,7 @@ def as_still(picture: Image.Image) -> Image.Image:
     """The picture, with a line that tells the reader how to make it move."""
     image = ImageOps.expand(picture, border=(0, 0, 0, 40), fill="#eeeeee")
     font = ImageFont.truetype(f"{get_data_path()}/fonts/ttf/DejaVuSans.ttf", 21)
-    note = "A still picture: run its cell in the notebook to bring it to life."
+    note = say("A still picture. To make it move, choose Run → Run All Cells in JupyterLab.")
     ImageDraw.Draw(image).text((image.width / 2, image.height - 20), note, "#444444", font, anchor="mm")
     return image
 

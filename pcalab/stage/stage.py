@@ -12,6 +12,7 @@ from matplotlib.artist import Artist
 from matplotlib.figure import Figure
 from PIL import Image
 
+from pcalab.language import say
 from pcalab.stage.controls import Control, Points
 from pcalab.stage.picture import DPI, SCREEN_DPI, Bundle, as_still, bundle, pixels, png_base64
 from pcalab.stage.recorder import Recorder
@@ -26,7 +27,8 @@ class Stage:
     """A moving picture. `update` takes one keyword per control, changes some artists and returns them.
 
     Every frame is recorded up front, and needs no kernel afterwards, unless the stage is `live`
-    or has `Points`: then the kernel draws each frame on request.
+    or has `Points`: then the kernel draws each frame on request, and `without_kernel` may make
+    a recorded stage to stand in for it on the site.
     """
 
     def __init__(
@@ -37,13 +39,15 @@ class Stage:
         *,
         live: bool = False,
         alt: str | None = None,
+        without_kernel: "Callable[[], Stage] | None" = None,
     ) -> None:
         if any(ax.name == "3d" for ax in figure.axes):
             raise ValueError("A stage cannot move 3-D axes. Project the points yourself, on plain axes.")
         if pyplot := sys.modules.get("matplotlib.pyplot"):
             pyplot.close(figure)  # or the notebook would show the figure a second time
         self.figure, self.update, self.controls = figure, update, dict(controls)
-        self.alt = alt or str(figure.get_label()) or "A moving picture"
+        self.without_kernel = without_kernel
+        self.alt = alt or str(figure.get_label()) or say("A moving picture")
         self.live = live or any(isinstance(control, Points) for control in controls.values())
         self.start: State = {name: control.start for name, control in controls.items()}
         self._counts = [
@@ -120,6 +124,14 @@ class Stage:
                 {"name": name, "label": control.label, "start": control.start, **control.describe()}
                 for name, control in self.controls.items()
             ],
+            "words": {
+                "play": say("Play"),
+                "pause": say("Pause"),
+                "reset": say("Reset"),
+                "onePoint": say("Drag on the picture, or use the arrow keys."),
+                "manyPoints": say("Drag a point, or use the arrow keys; Space picks the next."),
+                "silent": say("The kernel has not answered. If it is not busy, choose Run → Run All Cells."),
+            },
             "marks": list(marks),
             "frames": frames,
         }

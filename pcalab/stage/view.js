@@ -3,6 +3,7 @@
 const SVG = "http://www.w3.org/2000/svg";
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 const PATIENCE_MS = 2500;
+const SWIPE_PX = 8, GRAB_PX = 22;
 
 const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 
@@ -21,7 +22,7 @@ function nearest(places, [x, y]) {
 
 function addPanel(picture, { left, width, png }, scene) {
   const element = add(picture, "div", "pcalab-panel");
-  element.style.setProperty("--width", width * scene.zoom);
+  element.style.setProperty("--panel", width * scene.zoom);
   add(element, "img", "", { src: `data:image/png;base64,${png}`, alt: "", draggable: false });
   const svg = element.appendChild(document.createElementNS(SVG, "svg"));
   svg.setAttribute("viewBox", `${left} 0 ${width} ${scene.height}`);
@@ -39,26 +40,44 @@ function addPanel(picture, { left, width, png }, scene) {
   };
 }
 
-// A region of the picture that reports drags in the figure's own pixels.
-function addGrip(stage, [x, y, width, height], onDrag) {
+// A region of the picture that reports drags in the figure's own pixels. `onGrab` hears where a drag begins, and
+// may return a function that hears each move. A finger drags only if it sets off sideways: up or down, it scrolls.
+function addGrip(stage, [x, y, width, height], onGrab) {
   const panel = stage.panels.findLast(({ left }) => left <= x + width / 2);
   const grip = add(panel.element, "div", "pcalab-grip", { tabIndex: -1 });
   Object.assign(grip.style, {
     left: `${(100 * (x - panel.left)) / panel.width}%`, width: `${(100 * width) / panel.width}%`,
     top: `${(100 * y) / stage.height}%`, height: `${(100 * height) / stage.height}%`,
   });
-  const report = (event, first) => {
+  const placeOf = ({ clientX, clientY }) => {
     const box = grip.getBoundingClientRect();
-    const across = (event.clientX - box.left) / box.width, down = (event.clientY - box.top) / box.height;
-    onDrag([x + across * width, y + down * height], first);
+    return [x + ((clientX - box.left) / box.width) * width, y + ((clientY - box.top) / box.height) * height];
+  };
+  let undecided = null, onMove = null;
+  const grab = (event) => {
+    undecided = null;
+    grip.focus({ preventScroll: true });
+    onMove = onGrab(placeOf(event), (GRAB_PX * width) / grip.getBoundingClientRect().width);
+    onMove?.(placeOf(event));
   };
   grip.onpointerdown = (event) => {
     if (event.button !== 0) return;
     grip.setPointerCapture(event.pointerId);
-    grip.focus({ preventScroll: true });
-    report(event, true);
+    if (event.pointerType === "mouse") grab(event);
+    else undecided = event;
   };
-  grip.onpointermove = (event) => grip.hasPointerCapture(event.pointerId) && report(event, false);
+  grip.onpointermove = (event) => {
+    if (undecided) {
+      const across = Math.abs(event.clientX - undecided.clientX), down = Math.abs(event.clientY - undecided.clientY);
+      if (across > Math.max(SWIPE_PX, down)) grab(undecided);
+    }
+    onMove?.(placeOf(event));
+  };
+  grip.onpointercancel = () => (undecided = onMove = null);
+  grip.onpointerup = ({ clientY }) => {
+    if (undecided && Math.abs(clientY - undecided.clientY) <= SWIPE_PX) grab(undecided); // a tap
+    undecided = onMove = null;
+  };
   return grip;
 }
 
@@ -80,7 +99,7 @@ function slider(stage, row, { name, label, options, stops, tracks }) {
     clearInterval(timer);
     const advance = () => (row.isConnected ? stage.set(name, (stage.state[name] + 1) % options.length) : playing(false));
     timer = on ? setInterval(advance, clamp(7000 / options.length, 30, 700)) : null;
-    play.textContent = on ? "Pause" : "Play";
+    play.textContent = on ? stage.words.pause : stage.words.play;
   };
   const choose = (index) => {
     if (timer) playing(false);
@@ -90,12 +109,12 @@ function slider(stage, row, { name, label, options, stops, tracks }) {
   input.oninput = () => choose(input.valueAsNumber);
   const readout = add(row, "output");
   readout.style.minWidth = `${Math.max(...options.map((text) => text.length))}ch`;
-  const play = addButton(row, "Play", () => playing(!timer));
+  const play = addButton(row, stage.words.play, () => playing(!timer));
   play.className = "pcalab-play";
   for (const [text, index] of Object.entries(stops)) addButton(row, text, () => choose(index));
 
   const grips = tracks.map(({ box, places }) =>
-    addGrip(stage, box, (pointer) => choose(nearest(places, pointer) % options.length)));
+    addGrip(stage, box, () => (pointer) => choose(nearest(places, pointer) % options.length)));
   for (const element of [row, ...grips]) {
     takeKeys(element, ({ key, shiftKey }) => {
       const step = { Home: -last, End: last }[key] ?? (ARROWS[key] && (ARROWS[key][0] + ARROWS[key][1]));
@@ -123,9 +142,13 @@ function points(stage, row, { name, label, start, box, x, y }) {
     const across = clamp((px - left) / width, 0, 1), down = clamp((py - top) / height, 0, 1);
     stage.set(name, stage.state[name].with(held, [x[0] + across * (x[1] - x[0]), y[1] - down * (y[1] - y[0])]));
   };
-  const grip = addGrip(stage, box, (pointer, first) => {
-    if (first) held = nearest(stage.state[name].map(onPage), pointer);
-    put(pointer);
+  const grip = addGrip(stage, box, (from, reach) => {
+    if (start.length === 1) return put;
+    const places = stage.state[name].map(onPage), index = nearest(places, from), [px, py] = places[index];
+    if (Math.hypot(px - from[0], py - from[1]) > reach) return null;
+    held = index;
+    show(stage.state[name]);
+    return ([toX, toY]) => (toX !== from[0] || toY !== from[1]) && put([px + toX - from[0], py + toY - from[1]]);
   });
   Object.assign(grip, { tabIndex: 0, role: "application", ariaLabel: label });
   const ring = add(grip, "div", "pcalab-ring");
@@ -140,9 +163,11 @@ function points(stage, row, { name, label, start, box, x, y }) {
     put([px + ARROWS[key][0] * step, py - ARROWS[key][1] * step]);
     return true;
   });
-  const next = start.length > 1 ? "; Space picks the next" : "";
-  add(row, "span", "pcalab-advice", { textContent: `Drag on the picture, or use the arrow keys${next}.` });
-  addButton(row, "Reset", () => stage.set(name, start));
+  add(row, "span", "pcalab-advice", { textContent: stage.words[start.length > 1 ? "manyPoints" : "onePoint"] });
+  addButton(row, stage.words.reset, () => {
+    stage.set(name, start);
+    grip.focus({ preventScroll: true }); // so that the arrow keys go on working
+  });
   return show;
 }
 
@@ -154,7 +179,7 @@ function askKernel(model, stage, draw, problem) {
     if (behind) return;
     awaited = Math.random();
     timer = setTimeout(() => {
-      problem.textContent = "The kernel has not answered. If it is not busy, run this cell again.";
+      problem.textContent = stage.words.silent;
     }, PATIENCE_MS);
     model.set("request", { number: awaited, state: { ...stage.state } });
     model.save_changes();
@@ -174,7 +199,12 @@ function askKernel(model, stage, draw, problem) {
 function render({ model, el }) {
   const scene = JSON.parse(model.get("scene"));
   const root = add(el, "div", "pcalab-stage", { role: "group", ariaLabel: scene.alt });
-  root.style.setProperty("--width", scene.zoom * scene.panels.reduce((sum, { width }) => sum + width, 0));
+  const widths = scene.panels.map(({ width }) => width * scene.zoom);
+  const sizes = {
+    width: widths.reduce((sum, width) => sum + width), widest: Math.max(...widths), height: scene.height * scene.zoom,
+    panels: widths.length, controls: scene.controls.length,
+  };
+  for (const [name, size] of Object.entries(sizes)) root.style.setProperty(`--${name}`, size);
   root.dataset.kind = scene.live ? "live" : "recorded";
   const picture = add(root, "div", "pcalab-picture");
   const panels = scene.panels.map((panel) => addPanel(picture, panel, scene));
@@ -183,7 +213,7 @@ function render({ model, el }) {
 
   const shows = {};
   const stage = {
-    panels, height: scene.height, state: {},
+    panels, height: scene.height, words: scene.words, state: {},
     set(name, state) {
       if (state === stage.state[name]) return;
       stage.state[name] = state;

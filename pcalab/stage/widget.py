@@ -3,15 +3,25 @@
 import gc
 import json
 import traceback
+from collections.abc import Callable
 from importlib.resources import files
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 import anywidget
 import traitlets
 from IPython.core.getipython import get_ipython
 
-if TYPE_CHECKING:
-    from pcalab.stage.stage import Stage
+
+class Drawable(Protocol):
+    """What a widget needs of its stage."""
+
+    @property
+    def without_kernel(self) -> "Callable[[], Drawable] | None": ...
+
+    def scene(self) -> dict[str, Any]: ...
+
+    def frame(self, state: dict[str, Any]) -> list[list[str]]: ...
+
 
 # For each cell, the run that last showed stages there, and their widgets.
 _shown: dict[str, tuple[str, list["StageWidget"]]] = {}
@@ -27,8 +37,8 @@ class StageWidget(anywidget.AnyWidget):
     request = traitlets.Dict().tag(sync=True, echo_update=False)
     reply = traitlets.Dict().tag(sync=True)
 
-    def __init__(self, stage: "Stage") -> None:
-        super().__init__(scene=json.dumps(stage.scene(), separators=(",", ":")))
+    def __init__(self, stage: Drawable) -> None:
+        super().__init__(scene=_scene_text(stage))
         self.stage = stage
         _replace_earlier_run(self)
 
@@ -39,10 +49,18 @@ class StageWidget(anywidget.AnyWidget):
     @traitlets.observe("request")
     def _answer(self, _: Any) -> None:
         try:
-            answer: dict[str, Any] = {"frame": self.stage.frame(self.request["state"])}
+            if "state" in self.request:
+                answer: dict[str, Any] = {"frame": self.stage.frame(self.request["state"])}
+            else:  # the site asks for a scene that it can show with no kernel
+                stand_in = self.stage.without_kernel
+                answer = {"scene": _scene_text(stand_in()) if stand_in else self.scene}
         except Exception:
             answer = {"error": traceback.format_exc()}
         self.reply = {"number": self.request["number"], **answer}
+
+
+def _scene_text(stage: Drawable) -> str:
+    return json.dumps(stage.scene(), separators=(",", ":"))
 
 
 def _replace_earlier_run(widget: StageWidget) -> None:

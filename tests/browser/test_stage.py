@@ -11,6 +11,7 @@ from playwright.sync_api import expect
 
 from pcalab import datasets
 from pcalab.figures.canvas import canvas
+from pcalab.figures.drawing.cloud import Cloud
 from pcalab.stage import Slider, Stage
 from pcalab.stage.picture import pixels
 from pcalab.stage.widget import StageWidget
@@ -40,11 +41,25 @@ def assert_in_step(view, degrees):
     students = drawn(view, "students")
     mean = students.mean(axis=0)
     np.testing.assert_allclose(drawn(view, "shadows"), mean + np.outer((students - mean) @ w, w), atol=0.3)
-    expect(view.locator("[data-name=readout]")).to_contain_text(f"variance {np.var(MARKS @ w):.1f}")
+    shown = view.locator("[data-name=readout]").text_content().split()[1]
+    assert float(shown) == pytest.approx(np.var(MARKS @ w), abs=0.1)
 
 
 def spoke(grip, degrees):
     return place(grip, 0.5 + 0.4 * np.cos(np.radians(degrees)), 0.5 - 0.4 * np.sin(np.radians(degrees)))
+
+
+def at(grip, marks):
+    across, up = 0.5 + (marks - MARKS.mean(axis=0)) / (2 * Cloud(MARKS).reach)
+    return place(grip, across, 1 - up)
+
+
+def swipe(page, *places):
+    screen = page.context.new_cdp_session(page)
+    for number, (x, y) in enumerate(places):
+        kind = "touchMove" if number else "touchStart"
+        screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y}]})
+    screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
 
 
 @pytest.fixture(scope="module")
@@ -67,12 +82,27 @@ def test_dragging_either_end_turns_the_line(lesson):
 
 def test_a_finger_turns_the_line(lesson):
     view = stage(lesson, 1)
-    cloud, screen = view.locator(".pcalab-grip").first, lesson.context.new_cdp_session(lesson)
-    for kind, degrees in [("touchStart", 10), ("touchMove", 35), ("touchMove", 60)]:
-        x, y = spoke(cloud, degrees)
-        screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y}]})
-    screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
-    assert_in_step(view, 60)
+    cloud = view.locator(".pcalab-grip").first
+    swipe(lesson, *(spoke(cloud, degrees) for degrees in (100, 80, 60, 30)))
+    assert_in_step(view, 30)
+
+
+def test_a_vertical_swipe_scrolls_and_leaves_the_line_alone(lesson):
+    view = stage(lesson, 1)
+    view.get_by_role("slider").fill("50")
+    cloud, top = view.locator(".pcalab-grip").first, view.bounding_box()["y"]
+    swipe(lesson, *(place(cloud, 0.3 + step / 200, 0.9 - step / 12) for step in range(9)))
+    wait_until(lambda: view.bounding_box()["y"] < top - 100)
+    assert_in_step(view, 50)
+
+
+@pytest.mark.parametrize(("width", "height"), [(900, 720), (650, 720), (390, 844), (844, 420)])
+def test_picture_and_slider_are_in_sight_together(lesson, width, height):
+    before = lesson.viewport_size
+    lesson.set_viewport_size({"width": width, "height": height})
+    view = stage(lesson, 1)
+    assert view.bounding_box()["height"] <= lesson.locator(".jp-WindowedPanel-outer").bounding_box()["height"]
+    lesson.set_viewport_size(before)
 
 
 def test_slider_keys_and_button_land_exactly_on_the_best_angle(lesson):
@@ -106,12 +136,15 @@ def test_play_turns_the_line_until_paused(lesson):
 def test_the_axes_follow_a_dragged_student(lesson):
     view = stage(lesson, 2)
     grip = view.locator(".pcalab-grip")
-    drag(lesson, place(grip, 142 / 150, 1 - 122 / 150), place(grip, 140 / 150, 1 - 30 / 150))
+    lesson.mouse.click(*at(grip, [140, 30]))  # empty space, which moves nobody
+    drag(lesson, at(grip, [142, 122]), at(grip, [140, 30]))
     moved = np.vstack([MARKS[:1], [140, 30], MARKS[2:]])
     x, y = np.linalg.svd(moved - moved.mean(axis=0))[2][0]
     wait_until(lambda: abs(drawn_angle(view, "first axis") - np.degrees(np.arctan2(y, x)) % 180) < 0.3)
     view.get_by_role("button", name="Reset").click()
     expect(view.locator("[data-name=angle]")).to_have_text("first axis at 20.0°")
+    lesson.keyboard.press("Shift+ArrowDown")
+    expect(view.locator("[data-name=angle]")).not_to_have_text("first axis at 20.0°")
 
 
 def test_a_narrow_window_stacks_the_panels_and_dragging_still_works(lesson):

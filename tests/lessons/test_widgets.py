@@ -64,6 +64,8 @@ def test_every_picture_fits_and_every_control_works_over_its_range(path, monkeyp
     for picture in pictures:
         assert_nothing_is_cut_off(picture)
     assert stages or path.name.startswith("11")  # lesson 11's form is tested in the browser
+    for stage in [stage for stage in stages if stage.live]:
+        assert not stage.without_kernel().live, f"the site cannot move: {stage}"
     for stage in stages:
         opening = stage.frame(stage.start)
         ranges = {name: states_of(control) for name, control in stage.controls.items()}
