@@ -9,7 +9,12 @@ from matplotlib.axes import Axes
 
 from pcalab.arrays import Array
 from pcalab.figures.canvas import DATA, FAINT, FIRST, INK, PROJECTION, SECOND, canvas
-from pcalab.figures.score_cloud import best_angle, line_through, segments, with_exactly
+from pcalab.figures.drawing.lines import (
+    best_angle,
+    line_through,
+    segments,
+    with_exactly,
+)
 from pcalab.lagrangian import principal_axes
 from pcalab.projection import direction, error_along, shadows
 from pcalab.reconstruction import decode, encode

@@ -12,12 +12,11 @@ from numpy.typing import ArrayLike
 
 from pcalab.arrays import Array
 from pcalab.figures.canvas import DATA, FIRST, GROUP_COLOURS, GROUP_MARKERS, INK, PROJECTION, SECOND, canvas
-from pcalab.figures.score_cloud import (
+from pcalab.figures.drawing.cloud import Cloud
+from pcalab.figures.drawing.lines import (
     best_angle,
     first_axis,
-    frame_marks,
     line_through,
-    number_students,
     segments,
     with_exactly,
 )
@@ -102,14 +101,14 @@ def coloured(marks: pd.DataFrame, classes: pd.Series) -> Figure:
     figure, ax = canvas(alt, size=(7.2, 3.3) if len(marks) <= 50 else (6, 3.5))
     X, few = marks.to_numpy(), len(marks) <= 50
     w = first_axis(X)
-    frame_marks(ax, marks)
+    Cloud(marks).frame(ax)
     ax.set(xlim=(0, 153), ylim=(X[:, 1].min() - 10, X[:, 1].max() + 10))
     ax.plot(*_boundaries(X, w, classes), ":", color=SECOND, lw=1)
     for number, dots in enumerate(_class_marks(ax, classes.max(), 6 if few else 3), 1):
         dots.set_data(X[classes == number].T)
     ax.plot(*line_through(X.mean(axis=0), w, 200), color=FIRST, label="first axis", zorder=1)
     if few:
-        number_students(ax, X, marks.index)
+        Cloud(marks).name_points(ax)
     figure.legend(loc="outside right center", frameon=False)
     return figure
 
@@ -123,9 +122,9 @@ def turn_and_cut(marks: pd.DataFrame) -> Stage:
     by_pca = {count: classes_from_scores(Xc @ direction(best), count) for count in counts}
     alt = "The line turns, and students change class. Those who have left their PCA class are ringed."
     figure, (ax, lists) = canvas(alt, columns=2, size=(7.2, 3.3), width_ratios=(4, 3))
-    frame_marks(ax, marks)
+    Cloud(marks).frame(ax)
     ax.set(xlim=(0, 155), ylim=(35, 150))
-    number_students(ax, X, marks.index)
+    Cloud(marks).name_points(ax)
     (fences,) = ax.plot([], [], ":", color=SECOND, lw=1)
     (line,) = ax.plot([], [], lw=1.4)
     groups = _class_marks(ax, max(counts), 5)
@@ -165,7 +164,7 @@ def turn_and_cut(marks: pd.DataFrame) -> Stage:
 def other_lines(marks: pd.DataFrame, angles: Mapping[str, float]) -> Figure:
     """Lines through the mean at the named angles. The first is the principal axis."""
     figure, ax = canvas("The first principal axis beside other lines through the cloud.", size=(7.2, 3.2))
-    frame_marks(ax, marks)
+    Cloud(marks).frame(ax)
     ax.set(xlim=(0, 153), ylim=(35, 150))
     ax.plot(*marks.to_numpy().T, "o", color=DATA, ms=4)
     styles = [(FIRST, "-"), (INK, "--"), (INK, ":"), (INK, "-.")]

@@ -13,12 +13,17 @@ from pcalab.arrays import Array
 from pcalab.datasets import Labels
 from pcalab.estimators import KernelPCA
 from pcalab.figures.canvas import FAINT, FIRST, INK, PROJECTION, SECOND, canvas
-from pcalab.figures.kernel_trick import frame_plane, move_dots, ring_dots, ring_legend
-from pcalab.figures.score_cloud import segments
+from pcalab.figures.drawing.lines import (
+    segments,
+)
+from pcalab.figures.drawing.readouts import signed
+from pcalab.figures.drawing.rings import frame_plane, move_dots, ring_dots, ring_legend
 from pcalab.kernels import gaussian
 from pcalab.lagrangian import eigenpairs
+from pcalab.language import say
 from pcalab.preimage import mixing_weights
-from pcalab.stage import Choice, Points, Slider, Stage
+from pcalab.projection import direction
+from pcalab.stage import Choice, Points, Slider, Stage, along
 
 GAMMAS = (0.1, 0.3, 1, 1.3, 2, 5, 10, 15, 30, 50)
 PLANE = np.linspace(-1.3, 1.3, 37)
@@ -209,9 +214,23 @@ def follow_a_point(X: Array, ring: Labels) -> Stage:
         readout.set_text("scores ({:.2f}, {:.2f})".format(*z[0].round(2) + 0.0).replace("-", "−"))
         return [links, *dots, reach, point, likeness, *scores, twin, readout]
 
-    return Stage(
-        figure, update, {"x": Points("New point", plane, [0.5, 0.35]), "gamma": Choice("γ", list(models), 3)}
-    )
+    width = Choice("γ", list(models), 3)
+
+    def on_a_spiral() -> Stage:
+        route = np.array([step / 90 * direction(6 * step) for step in range(170)])
+        slider = Slider(
+            say("New point"),
+            range(len(route)),
+            66,
+            shown=lambda step: "({}, {})".format(*(signed(value, 2) for value in route[step])),
+            tracks=[along(plane, *route.T)],
+        )
+        return Stage(
+            figure, lambda step, gamma: update(route[[step]], gamma), {"step": slider, "gamma": width}
+        )
+
+    point_control = Points(say("New point"), plane, [0.5, 0.35])
+    return Stage(figure, update, {"x": point_control, "gamma": width}, without_kernel=on_a_spiral)
 
 
 def there_and_back(X: Array, noisy: Array, gamma: float) -> Stage:

@@ -2,14 +2,11 @@
 
 from collections.abc import Mapping
 from itertools import product
-from typing import Any
 
 import numpy as np
 import pandas as pd
 from matplotlib.artist import Artist
-from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
 from matplotlib.patches import Circle
 
 from pcalab.arrays import Array
@@ -18,42 +15,20 @@ from pcalab.figures.canvas import (
     DATA,
     FAINT,
     FIRST,
-    GROUP_COLOURS,
-    GROUP_MARKERS,
     INK,
     PROJECTION,
     SECOND,
     canvas,
 )
-from pcalab.figures.score_cloud import frame_marks, line_through, segments
+from pcalab.figures.drawing.cloud import Cloud
+from pcalab.figures.drawing.lines import (
+    line_through,
+    segments,
+)
+from pcalab.figures.drawing.rings import GROUPS, frame_plane, move_dots, ring_dots, ring_legend
 from pcalab.lagrangian import principal_axes
 from pcalab.stage import Choice, Slider, Stage
 from pcalab.variance import centre
-
-GROUPS = ("outer", "inner")
-
-
-def ring_dots(ax: Axes, points: Array, ring: Labels, size: float = 3) -> list[Line2D]:
-    """One set of markers for the outer points, and one for the inner."""
-    return [
-        ax.plot(*points[ring == g].T, GROUP_MARKERS[g], color=GROUP_COLOURS[g], ms=size, mew=0, label=name)[0]
-        for g, name in enumerate(GROUPS)
-    ]
-
-
-def move_dots(dots: list[Line2D], points: Array, ring: Labels) -> list[Line2D]:
-    for group, markers in enumerate(dots):
-        markers.set_data(points[ring == group].T)
-    return dots
-
-
-def frame_plane(ax: Axes, reach: float = 1.3) -> None:
-    ax.set(xlim=(-reach, reach), ylim=(-reach, reach), xticks=[-1, 0, 1], yticks=[-1, 0, 1], aspect="equal")
-    ax.set(xlabel="$x_1$", ylabel="$x_2$")
-
-
-def ring_legend(ax: Axes, **style: Any) -> None:
-    ax.legend(frameon=False, markerscale=2, handletextpad=0, borderpad=0, **style)
 
 
 def rings_and_scores(X: Array, ring: Labels, scores: Array, method: str) -> Figure:
@@ -135,7 +110,7 @@ def blend_the_students(marks: pd.DataFrame) -> Stage:
         "One small step for each student, along the line from the mean to them. The steps end at the axis w."
     )
     figure, (cloud, walk) = canvas(alt, columns=2, size=(7.2, 3.4))
-    frame_marks(cloud, marks)
+    Cloud(marks).frame(cloud)
     cloud.plot(*X.T, "o", color=FAINT, ms=5)
     (spoke,) = cloud.plot([], [], color=PROJECTION, lw=2)
     (used,) = cloud.plot([], [], "o", color=DATA, ms=5)

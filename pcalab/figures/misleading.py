@@ -23,8 +23,16 @@ from pcalab.figures.canvas import (
     SECOND,
     canvas,
 )
-from pcalab.figures.images import compare_rebuilds, rebuilt
-from pcalab.figures.score_cloud import best_angle, first_axis, line_through, segments
+from pcalab.figures.drawing.lines import (
+    best_angle,
+    first_axis,
+    line_through,
+    segments,
+)
+from pcalab.figures.drawing.pictures import (
+    compare_rebuilds,
+    rebuilt,
+)
 from pcalab.projection import angle_of, direction
 from pcalab.stage import Slider, Stage, along, turning
 from pcalab.variance import centre

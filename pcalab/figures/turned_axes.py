@@ -9,20 +9,22 @@ from matplotlib.axes import Axes
 
 from pcalab.arrays import Array
 from pcalab.figures.canvas import DATA, FAINT, FIRST, INK, PROJECTION, SECOND, canvas
-from pcalab.figures.score_cloud import DEGREES, best_angle, frame_marks, line_through, segments, with_exactly
+from pcalab.figures.drawing.cloud import MOST_DRAWN, Cloud
+from pcalab.figures.drawing.lines import (
+    DEGREES,
+    best_angle,
+    frame_angles,
+    frame_at,
+    line_through,
+    segments,
+    with_exactly,
+)
+from pcalab.figures.drawing.readouts import adding_up, decimals_for, signed
 from pcalab.lagrangian import eigenpairs
-from pcalab.projection import direction, shadows
+from pcalab.language import say
+from pcalab.projection import shadows
 from pcalab.stage import Slider, Stage, along, turning
 from pcalab.variance import centre, covariance
-
-
-def signed(number: float, digits: int = 1) -> str:
-    return f"{number:z.{digits}f}".replace("-", "−")
-
-
-def frame_at(angle: float) -> Array:
-    """The columns are the two axes, the first at this angle."""
-    return np.column_stack([direction(angle), direction(angle + 90)])
 
 
 def _turning_axes(ax: Axes, origin: Array, reach: float) -> Callable[[float], list[Artist]]:
@@ -40,15 +42,16 @@ def _turning_axes(ax: Axes, origin: Array, reach: float) -> Callable[[float], li
 
 def two_students(marks: pd.DataFrame, a: int, b: int) -> Stage:
     """Two students' coordinates on turning axes, and the sum of their squares on each axis."""
-    mean, points = marks.mean().to_numpy(), marks.loc[[a, b]].to_numpy()
+    cloud = Cloud(marks)
+    mean, points = cloud.mean, cloud.table.loc[[a, b]].to_numpy()
     pair = points - mean
     best, total = best_angle(pair), float(np.sum(pair**2))
     angles = with_exactly(DEGREES, best)
     alt = "Axes turn under two students. What their squares gain on one, they lose on the other."
     figure, (ax, curves) = canvas(alt, columns=2, size=(7.2, 3.6), gridspec_kw={"wspace": 0.08})
-    reach = frame_marks(ax, marks)
-    ax.plot(*marks.to_numpy().T, "o", color=FAINT, ms=3)
-    turn = _turning_axes(ax, mean, reach)
+    cloud.frame(ax)
+    ax.plot(*cloud.drawn.T, "o", color=FAINT, ms=3)
+    turn = _turning_axes(ax, mean, cloud.reach)
     (drops,) = ax.plot([], [], ":", color=PROJECTION, lw=1.2)
     (feet,) = ax.plot([], [], "o", color=PROJECTION, ms=4)
     (dots,) = ax.plot(*points.T, "o", color=DATA, ms=7)
@@ -59,8 +62,7 @@ def two_students(marks: pd.DataFrame, a: int, b: int) -> Stage:
     sums = np.array([np.sum((pair @ frame_at(angle)) ** 2, axis=0) for angle in angles])
     curves.plot(angles, sums[:, 0], color=FIRST, label="on z₁")
     curves.plot(angles, sums[:, 1], "--", color=SECOND, label="on z₂")
-    curves.set(xlim=(0, 180), ylim=(0, 1.1 * total), xticks=range(0, 181, 45))
-    curves.set(xlabel="angle of the first axis (degrees)", ylabel="sum of two squares (marks²)")
+    frame_angles(curves, 1.1 * total, cloud.in_units(say("sum of two squares"), squared=True))
     curves.legend(loc="upper center", ncols=2, frameon=False)
     (cursor,) = curves.plot([], [], "-o", color=INK, lw=1, clip_on=False)
     readout = curves.set_title(" ", size=10)
@@ -72,9 +74,10 @@ def two_students(marks: pd.DataFrame, a: int, b: int) -> Stage:
         drops.set_data(segments(np.vstack([points, points]), on_axes))
         feet.set_data(on_axes.T)
         cursor.set_data([angle, angle], squares)
-        places = [f"({signed(z[0], 0)}, {signed(z[1], 0)})" for z in scores]
-        coordinates.set_text(f"a at {places[0]}, b at {places[1]}")
-        readout.set_text(f"{squares[0]:.1f} + {squares[1]:.1f} = {squares.sum():.1f}")
+        digits = decimals_for(cloud.reach, 2)
+        places = [f"({signed(z[0], digits)}, {signed(z[1], digits)})" for z in scores]
+        coordinates.set_text(say("a at {a}, b at {b}", a=places[0], b=places[1]))
+        readout.set_text("{} + {} = {}".format(*adding_up(squares, cloud.decimals)))
         return [*turn(angle), drops, feet, dots, coordinates, cursor, readout]
 
     tracks = [turning(ax, angles, mean), along(curves, angles)]
@@ -84,19 +87,18 @@ def two_students(marks: pd.DataFrame, a: int, b: int) -> Stage:
 
 def turned_frame(marks: pd.DataFrame) -> Stage:
     """The cloud with turning axes, the cloud as those axes see it, and its covariance matrix there."""
-    X, mean = marks.to_numpy(), marks.mean().to_numpy()
-    Xc = centre(X)
-    best = best_angle(Xc)
+    cloud = Cloud(marks)
+    X, mean, best, reach = cloud.drawn, cloud.mean, cloud.best, cloud.reach
     angles = with_exactly(DEGREES, best)
     alt = "Axes turn through the cloud. Seen from the principal axes it lies level, with covariance zero."
     figure, (ax, seen) = canvas(alt, columns=2, size=(7.2, 3.8), gridspec_kw={"wspace": 0.08})
-    reach = frame_marks(ax, marks)
+    cloud.frame(ax)
     turn = _turning_axes(ax, mean, reach)
     ax.plot(*X.T, "o", color=DATA, ms=4)
     total = ax.set_title(" \n ", size=10)
 
     seen.set(xlim=(-reach, reach), ylim=(-reach, reach), aspect="equal")
-    seen.set(xlabel="z₁ (marks)", ylabel="z₂ (marks)")
+    seen.set(xlabel=cloud.in_units("z₁"), ylabel=cloud.in_units("z₂"))
     seen.axhline(0, color=INK, lw=1.3)
     seen.axvline(0, color=SECOND, lw=1.3, ls="--")
     (dots,) = seen.plot([], [], "o", color=DATA, ms=4)
@@ -111,12 +113,13 @@ def turned_frame(marks: pd.DataFrame) -> Stage:
     ]
 
     def update(angle: float) -> list[Artist]:
-        scores = Xc @ frame_at(angle)
-        Q = covariance(scores)
-        dots.set_data(scores.T)
-        for entry, value in zip(entries, Q.flat, strict=True):
-            entry.set_text(signed(value))
-        total.set_text(f"variances on z₁ and z₂\n{Q[0, 0]:.1f} + {Q[1, 1]:.1f} = {Q.trace():.1f}")
+        Q = covariance(cloud.Xc @ frame_at(angle))
+        dots.set_data(((X - mean) @ frame_at(angle)).T)
+        first, second, both = adding_up(Q.diagonal(), cloud.decimals)
+        between = signed(Q[0, 1], cloud.decimals)
+        for entry, text in zip(entries, [first, between, between, second], strict=True):
+            entry.set_text(text)
+        total.set_text(say("variances on z₁ and z₂") + f"\n{first} + {second} = {both}")
         return [*turn(angle), dots, total, *entries]
 
     stops = {"Best angle": best}
@@ -134,14 +137,15 @@ def with_correlation(X: Array, correlation: float) -> Array:
 
 def change_the_correlation(marks: pd.DataFrame) -> Stage:
     """The cloud from a falling line to a rising one, with its principal axes and their variances."""
-    X, mean = marks.to_numpy(), marks.mean().to_numpy()
+    cloud = Cloud(marks)
+    X, mean = cloud.X, cloud.mean
     real = float(np.corrcoef(X.T)[0, 1])
     correlations = with_exactly(np.arange(-50, 51) / 50, real)
     alt = (
         "As the correlation nears 1 or −1 the cloud closes onto a line, and the second eigenvalue falls to 0."
     )
     figure, (ax, curves) = canvas(alt, columns=2, size=(7.2, 3.6), gridspec_kw={"wspace": 0.08})
-    frame_marks(ax, marks)
+    cloud.frame(ax)
     axes = [*ax.plot([], [], color=FIRST, lw=2.5), *ax.plot([], [], "--", color=SECOND, lw=2)]
     (dots,) = ax.plot([], [], "o", color=DATA, ms=4)
     share = ax.set_title(" ", size=10)
@@ -150,20 +154,20 @@ def change_the_correlation(marks: pd.DataFrame) -> Stage:
     curves.plot(correlations, spectrum[:, 0], color=FIRST, label="λ₁")
     curves.plot(correlations, spectrum[:, 1], "--", color=SECOND, label="λ₂")
     curves.set(xlim=(-1, 1), ylim=(0, 1.12 * spectrum.max()), xticks=[-1, -0.5, 0, 0.5, 1])
-    curves.set(xlabel="correlation", ylabel="variance (marks²)")
+    curves.set(xlabel="correlation", ylabel=cloud.in_units(say("variance"), squared=True))
     curves.legend(loc="upper center", ncols=2, frameon=False)
     (cursor,) = curves.plot([], [], "-o", color=INK, lw=1, clip_on=False)
     readout = curves.set_title(" ", size=10)
 
     def update(correlation: float) -> list[Artist]:
-        cloud = with_correlation(X, correlation)
-        variances, U = eigenpairs(covariance(cloud))
+        changed = with_correlation(X, correlation)
+        variances, U = eigenpairs(covariance(changed))
         for line, u, variance in zip(axes, U.T, variances, strict=True):
             line.set_data(line_through(mean, u, 2 * np.sqrt(abs(variance))))
-        dots.set_data(cloud.T)
+        dots.set_data(changed[:MOST_DRAWN].T)
         cursor.set_data([correlation, correlation], variances)
         share.set_text(f"the first axis keeps {variances[0] / variances.sum():.1%}")
-        readout.set_text(f"λ₁ = {signed(variances[0])}, λ₂ = {signed(variances[1])}")
+        readout.set_text("λ₁ = {}, λ₂ = {}".format(*adding_up(variances, cloud.decimals)))
         return [*axes, dots, share, cursor, readout]
 
     slider = Slider(

@@ -6,8 +6,13 @@ from matplotlib.axes import Axes
 
 from pcalab.arrays import Array
 from pcalab.figures.canvas import DATA, FAINT, FIRST, INK, PROJECTION, SECOND, canvas
-from pcalab.figures.score_cloud import line_through, segments, with_exactly
-from pcalab.figures.turned_axes import frame_at, signed
+from pcalab.figures.drawing.lines import (
+    frame_at,
+    line_through,
+    segments,
+    with_exactly,
+)
+from pcalab.figures.drawing.readouts import signed
 from pcalab.lagrangian import eigenpairs
 from pcalab.projection import angle_of, direction
 from pcalab.stage import Choice, Slider, Stage, along, turning

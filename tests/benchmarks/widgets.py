@@ -16,6 +16,7 @@ SET_UP = """
 import ipywidgets, matplotlib.pyplot as plt, numpy as np
 from pcalab import datasets
 from pcalab.figures import score_cloud
+from pcalab.figures.drawing.lines import segments
 from pcalab.projection import direction, error_along, shadows, variance_along
 from pcalab.stage import Stage
 tables = {20: datasets.students(), 400: datasets.simulated_students(400)}
@@ -32,7 +33,7 @@ def with_interact(marks):
     def draw(angle):
         _, (left, right) = plt.subplots(1, 2, figsize=(7.2, 3.6), dpi=120)
         feet = shadows(Xc, direction(angle))
-        left.plot(*score_cloud.segments(Xc, feet), "r-", *feet.T, "r.", *Xc.T, "b.")
+        left.plot(*segments(Xc, feet), "r-", *feet.T, "r.", *Xc.T, "b.")
         left.axline((0, 0), direction(angle))
         right.plot(curves)
         right.axvline(angle)

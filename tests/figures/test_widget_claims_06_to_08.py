@@ -7,7 +7,8 @@ import pytest
 from matplotlib.text import Text
 
 from pcalab import PCA, datasets
-from pcalab.figures import choosing, images, misleading
+from pcalab.figures import choosing, misleading
+from pcalab.figures.drawing.pictures import rebuilt
 
 
 def readout(stage, **values):
@@ -44,14 +45,14 @@ def test_a_partial_rebuild_is_that_of_a_smaller_fit():
     faces = datasets.faces()
     small = PCA(7).fit(faces[:90])
     expected = small.inverse_transform(small.transform(faces[90:]))
-    assert images.rebuilt(PCA().fit(faces[:90]), faces[90:], 7) == pytest.approx(expected)
+    assert rebuilt(PCA().fit(faces[:90]), faces[90:], 7) == pytest.approx(expected)
 
 
 def test_with_only_noisy_digits_the_rule_doubles():
     clean, sigma = datasets.digits()[0], 0.25
     noisy = clean + sigma * np.random.default_rng(0).normal(size=clean.shape)
     pca = PCA().fit(noisy)
-    errors = [np.mean((images.rebuilt(pca, noisy, k) - clean) ** 2) for k in range(65)]
+    errors = [np.mean((rebuilt(pca, noisy, k) - clean) ** 2) for k in range(65)]
     assert errors[np.sum(pca.explained_variance_ > 2 * sigma**2)] < 1.02 * min(errors)
 
 

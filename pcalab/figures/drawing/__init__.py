@@ -1,0 +1,1 @@
+"""Drawing that several lessons share. No lesson's file imports another's."""
