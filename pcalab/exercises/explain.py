@@ -118,7 +118,7 @@ def slips(function: Callable[..., Any]) -> Iterator[str]:
                 "arguments: the sizes of an array `A` are `len(A)` and `A.shape[1]`.",
                 name=name,
             )
-        elif getattr(value, "ndim", 0):
+        elif getattr(value, "ndim", 0) in (1, 2):
             yield say("`{name}` comes from the notebook. Work from your function's arguments.", name=name)
     if any(step.opname == "BINARY_OP" and step.argrepr in ("^", "^=") for step in steps):
         yield say("In Python a power is written `**`, not `^`.")

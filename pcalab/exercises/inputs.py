@@ -13,6 +13,8 @@ Case = tuple[Any, ...]
 # Most are small enough to follow by hand. A few are large, for answers that treat large tables apart.
 SIZES = (3,) * 16 + (4,) * 16 + (6,) * 12 + (9,) * 8 + (16,) * 4 + (40,) * 2 + (120,) * 2
 
+AWKWARD = np.array([[1.0, 5, 2], [3, 5, 7], [3, 5, 7], [8, 5, 4]])  # a repeated row, and a constant column
+
 
 def drawn(make: "Callable[[Draw], Case | None]") -> list[Case]:
     """One case for each of `SIZES`. To refuse an ill-posed case and try again, `make` returns None."""
@@ -24,7 +26,7 @@ def drawn(make: "Callable[[Draw], Case | None]") -> list[Case]:
     return cases
 
 
-def variances(table: Array) -> Array:
+def variances_of(table: Array) -> Array:
     """The principal variances that a table of this shape can have, largest first."""
     lengths = np.linalg.svd(table - table.mean(axis=0), compute_uv=False)
     return lengths[: len(table) - 1] ** 2 / len(table)
@@ -66,7 +68,7 @@ class Draw:
             spreads = 5 * rank * np.geomspace(1, self.rng.uniform(0.05, 0.5), rank)
             cloud = (scores * spreads @ self.axes(columns, rank).T).round()
             cloud[:, self.count(columns) - 1] *= self.pick(1, 1, 1, 10)  # a column in another unit
-            if apart(variances(cloud)):
+            if apart(variances_of(cloud)):
                 break
         return self.unit * (cloud + self.pick(0, 1, 1, 10) * self.rng.integers(-40, 100, columns))
 
@@ -81,6 +83,11 @@ class Draw:
         steps = self.rng.normal(size=(rows, table.shape[1])) + self.rng.normal(size=table.shape[1])
         new = table.mean(axis=0) + steps * table.std(axis=0).mean()
         return self.unit * (new / self.unit).round()
+
+    def old_new_and_count(self) -> tuple[Array, Array, int]:
+        """A table to fit, new rows, and a number of components."""
+        table, k = self.table_and_count()
+        return table, self.rows_like(table), k
 
     def weights(self, length: int) -> Array:
         """Whole numbers of either sign. Some may be 0, but not all."""

@@ -4,6 +4,7 @@ import numpy as np
 
 from pcalab.arrays import Array
 from pcalab.exercises.checker import CodeExercise, Mistake
+from pcalab.exercises.inputs import AWKWARD
 
 
 def mean_of_each_feature(X: Array) -> Array:
@@ -12,7 +13,8 @@ def mean_of_each_feature(X: Array) -> Array:
 
 means = CodeExercise(
     solution=mean_of_each_feature,
-    cases=[(np.array([[1.0, 10.0], [2.0, 20.0], [6.0, 60.0]]),), (np.arange(12.0).reshape(4, 3) ** 2,)],
+    cases=[(AWKWARD,), (np.array([[4.0, -1, 2, 0, 7]]),), (np.array([[1.0], [0], [6], [2], [2]]),)],
+    draw=lambda draw: (draw.table(),),
     why="`axis=0` runs down the rows, and leaves one number for each column: the mean sample, $\\bar x$.",
     hints=["A feature is a column. You want one mean for each column.", "`X.mean` takes an `axis`, 0 or 1."],
     mistakes=[

@@ -4,13 +4,43 @@ import numpy as np
 
 from pcalab.arrays import Array
 from pcalab.exercises.checker import ChoiceExercise, CodeExercise, Mistake, NumberExercise
+from pcalab.exercises.inputs import AWKWARD
+from pcalab.exercises.prediction import Prediction
 
-_TABLES = [
-    np.array([[1.0, 2.0], [3.0, 6.0], [8.0, 4.0]]),
-    np.array([[50.0, 80.0], [140.0, 120.0], [60.0, 55.0], [25.0, 95.0], [110.0, 105.0]]),
-    np.array([[2.0, 0.0, 1.0], [4.0, 5.0, 1.0], [9.0, 1.0, 3.0], [1.0, 2.0, 7.0]]),
-]
-_UNIT_AXES = [np.array([0.8, 0.6]), np.array([-5.0, 12.0]) / 13, np.array([2.0, 1.0, 2.0]) / 3]
+no_score = Prediction(
+    right="c",
+    options={
+        "Straight at student 2": "Then the student is on the line. "
+        "The *residual* is zero, and the score is as large as it can be.",
+        "Straight away from student 2": "That is the same line with $w$ reversed. "
+        "The score changes its sign, not its size.",
+        "At a right angle to the way from the mean to student 2": "The shadow then falls on the mean. "
+        "The score is 0, and the residual holds everything.",
+    },
+)
+
+two_aims = Prediction(
+    right="a",
+    options={
+        "One line is best at both": "The line near 20° has both the greatest variance and the least error. "
+        "Find it below, and then we will see why.",
+        "The two lines are close, but not the same": "They are exactly the same line, "
+        "in this cloud and in every other. Look for both below.",
+        "The two lines are at a right angle": "Residuals stand at a right angle to the line, but they are "
+        "*shortest* when the line runs along the cloud. That is also where the shadows spread most.",
+    },
+)
+
+lever = Prediction(
+    right="b",
+    options={
+        "Student 15, next to the mean": "That student adds a little spread across the line, "
+        "but has almost no lever with which to turn it.",
+        "Student 2, at the far end": "A far point pulls on a long lever. Try both below.",
+        "Both turn it equally, as both lose 40 marks": "The same push turns a door more at its handle "
+        "than at its hinge, and the line's hinge is the mean.",
+    },
+)
 
 
 def _score_and_loss(x: list[float], w: list[float]) -> list[float]:
@@ -57,9 +87,10 @@ def shadows_of(X: Array, w: Array) -> Array:
 
 shadows = CodeExercise(
     solution=shadows_of,
-    cases=list(zip(_TABLES, _UNIT_AXES, strict=True)),
+    cases=[(np.array([[1.0, 2.0], [7.0, 4.0]]), np.array([0.8, 0.6])), (AWKWARD, np.array([2, 1, -2]) / 3)],
+    draw=lambda draw: (X := draw.table(), draw.direction(X.shape[1])),
     why="Each row is $\\bar x + z\\,w$: start at the mean and walk $z$ along the line. "
-    "The last test had three subjects, and the same code served.",
+    "The same code serves for any number of subjects.",
     hints=[
         "There are three steps: take the mean away, find each score `z`, and walk `z * w` from the mean.",
         "`np.outer(z, w)` is the table whose row `i` is `z[i] * w`.",
@@ -120,9 +151,8 @@ def _spread(X: Array, w: Array) -> float:
 
 too_good = CodeExercise(
     solution=variance_of_scores,
-    cases=list(
-        zip(_TABLES, [np.array([1.0, 1.0]), np.array([3.0, 1.0]), np.array([1.0, 2.0, 2.0])], strict=True)
-    ),
+    cases=[(np.array([[1.0, 2.0], [7.0, 4.0]]), np.array([3.0, 4.0])), (AWKWARD, np.array([1.0, 0, -1]))],
+    draw=lambda draw: (X := draw.table(), draw.weights(X.shape[1]) * draw.pick(1, 1, 0.1, 0.01, 25)),
     why="The weights (1, 1) have length √2, which doubles the variance and tells us nothing new. "
     "Scaled to length 1 they point along 45°, and keep 1236.6: less than the best line's 1437.2.",
     hints=[
@@ -142,6 +172,10 @@ too_good = CodeExercise(
         Mistake(
             lambda X, w: _spread(X, w) / np.linalg.norm(w),
             "The variance grows with the *square* of the weights' length. You took the length out once.",
+        ),
+        Mistake(
+            lambda X, w: variance_of_scores(X, np.abs(w)),
+            "The length is right, but the signs are lost. (1, −1) and (1, 1) are different lines.",
         ),
         Mistake(
             lambda X, w: _spread(X, w) / 2,

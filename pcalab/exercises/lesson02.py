@@ -7,14 +7,9 @@ from pcalab.derivation import assume, define, ones, orthonormal
 from pcalab.derivation.symbols import N, Q, U, Xc, w
 from pcalab.exercises.checker import ChoiceExercise, CodeExercise, Mistake, NumberExercise
 from pcalab.exercises.compare import up_to_sign
+from pcalab.exercises.inputs import AWKWARD
 from pcalab.exercises.steps import StepExercise
 from pcalab.variance import centre, covariance
-
-_TABLES = [
-    np.array([[1.0, 2.0], [3.0, 6.0], [8.0, 4.0]]),
-    np.array([[2.0, 0.0, 1.0], [4.0, 5.0, 1.0], [9.0, 1.0, 3.0], [1.0, 2.0, 7.0]]),
-    np.array([[5.0, 1.0, 0.0, 2.0], [1.0, 9.0, 4.0, 3.0], [0.0, 2.0, 7.0, 8.0]]),
-]
 
 _Q, _w = np.array([[5.0, 2.0], [2.0, 2.0]]), np.array([0.6, 0.8])
 
@@ -40,7 +35,8 @@ def covariance_of(table: Array) -> Array:
 
 covariance_matrix = CodeExercise(
     solution=covariance_of,
-    cases=[(table,) for table in _TABLES],
+    cases=[(np.array([[1.0, 2.0], [7.0, 4.0]]),), (AWKWARD,)],
+    draw=lambda draw: (draw.table(),),
     why="One product gives every variance and every covariance: each entry is the dot product of two "
     "centred columns, divided by $N$.",
     hints=[
@@ -105,7 +101,8 @@ def _eigenvectors(table: Array) -> Array:
 
 wrong_way_round = CodeExercise(
     solution=first_axis,
-    cases=[(table,) for table in _TABLES[1:]],
+    cases=[(AWKWARD,)],
+    draw=lambda draw: (draw.table(),),
     same=up_to_sign,
     why="The eigenvectors are the *columns*, as in $U$. A row of $U$ has length 1 too, so it looks like an "
     "axis, and with two features it can even equal one. Test such code on three features or more.",
@@ -124,6 +121,10 @@ wrong_way_round = CodeExercise(
             "Column 1 is the last only if there are two. Count from the end.",
         ),
         Mistake(lambda X: _eigenvectors(X)[0], "That is another row. The end was right; the rows are not."),
+        Mistake(
+            lambda X: np.linalg.eig(covariance(X)).eigenvectors[:, 0],
+            "`eig` promises no order, so its first column is the best only by luck. Choose by `values`.",
+        ),
     ],
 )
 

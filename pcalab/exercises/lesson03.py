@@ -6,15 +6,10 @@ from pcalab.arrays import Array
 from pcalab.derivation import norm2, orthonormal, tr
 from pcalab.derivation.symbols import W, Z, k
 from pcalab.exercises.checker import ChoiceExercise, CodeExercise, Mistake, NumberExercise
+from pcalab.exercises.inputs import AWKWARD, Case, Draw
 from pcalab.exercises.steps import StepExercise
 from pcalab.lagrangian import eigenpairs
 from pcalab.variance import centre
-
-_TABLES = [
-    np.array([[1.0, 2.0], [3.0, 6.0], [8.0, 4.0]]),
-    np.array([[2.0, 0.0, 1.0], [4.0, 5.0, 1.0], [9.0, 1.0, 3.0], [1.0, 2.0, 7.0]]),
-]
-_AXES = [np.array([[0.8], [0.6]]), np.array([[2.0, 1.0], [1.0, 2.0], [2.0, -2.0]]) / 3]
 
 decoded_length = StepExercise(
     above=norm2(Z @ W.T),
@@ -40,7 +35,7 @@ decoded_length = StepExercise(
     ],
 )
 
-_sample, _axes = np.array([3.0, 0.0, 3.0]), _AXES[1]
+_sample, _axes = np.array([3.0, 0.0, 3.0]), np.array([[2.0, 1.0], [1.0, 2.0], [2.0, -2.0]]) / 3
 _code = _sample @ _axes
 
 on_paper = NumberExercise(
@@ -70,9 +65,20 @@ def _misses(centred: Array, axes: Array) -> Array:
     return np.linalg.norm(centred - centred @ axes @ axes.T, axis=1)
 
 
+def _table_and_axes(draw: Draw) -> Case:
+    table = draw.table()
+    columns = table.shape[1]
+    return centre(table), draw.axes(columns, draw.count(columns - 1))
+
+
 lengths = CodeExercise(
     solution=error_of,
-    cases=[(table - table.mean(axis=0), axes) for table, axes in zip(_TABLES, _AXES, strict=True)],
+    cases=[
+        (np.array([[5.0, 0.0], [-5.0, 0.0]]), np.array([[0.8], [0.6]])),
+        (centre(AWKWARD), _axes),
+        (centre(AWKWARD), np.eye(3)),
+    ],
+    draw=_table_and_axes,
     why="The error is the mean of the *squared* lengths. Pythagoras is about squares, so only they "
     "trade against the variance. Plain lengths pose a different problem, with a different best line.",
     hints=["The error is in marks². What is the unit of `np.linalg.norm(residuals, axis=1)`?"],
@@ -86,6 +92,10 @@ lengths = CodeExercise(
         Mistake(lambda X, W: np.sum(_misses(X, W) ** 2), "That is the sum of the squares. Divide by $N$."),
         Mistake(
             lambda X, W: np.sum(_misses(X, W) ** 2) / 20, "Not every table has 20 rows. Use `len(centred)`."
+        ),
+        Mistake(
+            lambda X, W: np.linalg.norm(X - X @ W @ W.T, 2) ** 2 / len(X),
+            "For a table, `norm(residuals, 2)` measures its longest direction alone. Add up every square.",
         ),
         Mistake(
             lambda X, W: error_of(X, W) / X.shape[1],
@@ -109,7 +119,8 @@ def _onto_axes_of(fitted: Array, table: Array, count: int) -> Array:
 
 compressor = CodeExercise(
     solution=round_trip,
-    cases=[(_TABLES[0], 1), (_TABLES[1], 1), (_TABLES[1], 2)],
+    cases=[(AWKWARD, 1), (AWKWARD, 3)],
+    draw=Draw.table_and_count,
     why="The mean is needed three times: to find the axes, to encode, and to decode. "
     "It is part of the compressed data, beside the axes and the codes.",
     hints=[

@@ -7,7 +7,9 @@ from pcalab.derivation import Symbol, grad, symmetric
 from pcalab.derivation.symbols import Q, u_, w
 from pcalab.exercises.checker import ChoiceExercise, CodeExercise, Mistake, NumberExercise
 from pcalab.exercises.compare import up_to_sign
+from pcalab.exercises.inputs import Case, Draw
 from pcalab.exercises.steps import StepExercise
+from pcalab.variance import covariance
 
 on_paper = NumberExercise(
     solution=np.linalg.eigvalsh([[5.0, 2.0], [2.0, 2.0]])[::-1],
@@ -79,17 +81,15 @@ def _eig(Q: Array) -> tuple[Array, Array]:
     return values.real, vectors.real
 
 
-# No one order of the columns is right for all of these, whichever order `eig` gives.
-_COVARIANCES = [
-    (np.diag([0.5, 4.5]), 1),
-    (np.diag([4.5, 0.5]), 1),
-    (np.array([[2.0, 1.0, 0.0], [1.0, 3.0, 1.0], [0.0, 1.0, 7.0]]), 2),
-    (np.array([[6.0, 0.0, 2.0], [0.0, 1.0, 0.0], [2.0, 0.0, 5.0]]), 2),
-]
+def _covariance_and_count(draw: Draw) -> Case:
+    table, count = draw.table_and_count()
+    return covariance(table), count
+
 
 unsorted = CodeExercise(
     solution=top_axes,
-    cases=_COVARIANCES,
+    cases=[(np.diag([0.5, 4.5]), 1), (np.diag([4.5, 0.5]), 1), (np.diag([1.0, 3.0, 1.0]), 1)],
+    draw=_covariance_and_count,
     same=up_to_sign,
     why="Every eigenvector meets the Lagrange condition, the worst as well as the best. `eig` promises no "
     "order and `eigh` gives the smallest first, so the choice of the largest is always yours to make.",
@@ -97,7 +97,9 @@ unsorted = CodeExercise(
         "Print `values`. In what order do they come?",
         "`np.argsort(values)` lists the positions from smallest to largest. Reorder the *columns* by it.",
     ],
-    planted=Mistake(lambda Q, k: _eig(Q)[1][:, :k], "It gives eigenvectors, but not always the best."),
+    planted=Mistake(
+        lambda Q, k: np.linalg.eig(Q)[1][:, :k], "It gives eigenvectors, but not always the best."
+    ),
     mistakes=[
         Mistake(
             lambda Q, k: np.linalg.eigh(Q).eigenvectors[:, :k],
@@ -107,6 +109,7 @@ unsorted = CodeExercise(
             lambda Q, k: np.linalg.eigh(Q).eigenvectors[:, -k:],
             "These are the right axes, but the first comes last. Put the largest eigenvalue's axis first.",
         ),
+        Mistake(lambda Q, k: top_axes(Q, len(Q)), "The order is right now. Keep only the first `count`."),
         Mistake(
             lambda Q, k: _eig(Q)[1][:, ::-1][:, :k],
             "`eig` promises no order, so its last columns are no safer than its first. Sort by `values`.",
@@ -131,13 +134,22 @@ def _unscaled(Q: Array, start: Array, steps: int) -> Array:
     return np.linalg.matrix_power(Q, steps) @ start
 
 
+def _covariance_start_and_steps(draw: Draw) -> Case | None:
+    cov = covariance(draw.table())
+    start = draw.direction(len(cov))
+    # From a start across the first axis, rounding alone would decide where the steps lead.
+    return (cov, start, draw.count(8)) if abs(start @ top_axes(cov, 1)[:, 0]) > 0.05 else None
+
+
 power = CodeExercise(
     solution=power_iteration,
     cases=[
         (np.array([[5.0, 2.0], [2.0, 2.0]]), np.array([0.0, 1.0]), 1),
         (np.array([[5.0, 2.0], [2.0, 2.0]]), np.array([0.6, -0.8]), 3),
-        (_COVARIANCES[2][0], np.array([1.0, 0.0, 0.0]), 6),
+        (np.array([[5.0, 2.0], [2.0, 2.0]]), np.array([0.6, -0.8]), 0),
+        (np.array([[1.0, -0.01], [-0.01, 0.99]]), np.array([0.0, 1.0]), 150),  # slow to settle
     ],
+    draw=_covariance_start_and_steps,
     same=up_to_sign,
     why="Each step costs one product with $Q$. Written as $\\tilde X^\\top(\\tilde X w)$, it does not "
     "even need $Q$ itself, which is why methods for huge tables start from this idea.",
@@ -149,6 +161,11 @@ power = CodeExercise(
             "Every step begins again from `start`. Feed each result into the next step.",
         ),
         Mistake(lambda Q, start, steps: power_iteration(Q, start, steps - 1), "You stop one step too early."),
+        Mistake(lambda Q, start, steps: power_iteration(Q, start, steps + 1), "You take one step too many."),
+        Mistake(
+            lambda Q, start, steps: top_axes(Q, 1)[:, 0],
+            "That is where the steps lead in the end. Return the vector that `steps` of them reach.",
+        ),
         Mistake(
             lambda Q, start, steps: Q @ power_iteration(Q, start, steps - 1),
             "You scale first and multiply last, so the result is not of length 1. Swap the two.",

@@ -6,7 +6,8 @@ from numpy.typing import NDArray
 from pcalab.arrays import Array
 from pcalab.exercises.checker import ChoiceExercise, CodeExercise, Mistake, NumberExercise
 from pcalab.exercises.compare import up_to_sign
-from pcalab.variance import centre
+from pcalab.exercises.inputs import AWKWARD, Case, Draw
+from pcalab.variance import centre, covariance
 
 _NEWCOMER, _MEAN, _AXIS = np.array([100, 70]), np.array([80.65, 94.75]), np.array([0.94, 0.34])
 
@@ -39,11 +40,6 @@ bonus = ChoiceExercise(
     },
 )
 
-_TABLES = [
-    np.array([[1.0, 2.0], [3.0, 7.0], [8.0, 4.0], [6.0, 9.0]]),
-    np.random.default_rng(5).normal(size=(9, 3)) @ [[3, 2, 1], [0, 2, 1], [0, 0, 1]] + [60, 90, 70],
-]
-
 
 def first_scores(X: Array) -> Array:
     Xc = X - X.mean(axis=0)
@@ -57,7 +53,8 @@ def _eigenvectors(X: Array) -> Array:
 
 recipe = CodeExercise(
     solution=first_scores,
-    cases=[(X,) for X in _TABLES],
+    cases=[(AWKWARD,)],
+    draw=lambda draw: (draw.table(),),
     same=up_to_sign,
     why="Centre, covariance, eigenvectors, choose, project: that is all of PCA. Either sign is right here.",
     hints=[
@@ -79,6 +76,10 @@ recipe = CodeExercise(
             "You took a *row* of the eigenvector matrix. The eigenvectors are its columns.",
         ),
         Mistake(
+            lambda X: centre(X) @ np.linalg.eig(covariance(X)).eigenvectors[:, 0],
+            "`eig` promises no order, so its first column is the best only by luck. Choose the largest.",
+        ),
+        Mistake(
             lambda X: _eigenvectors(centre(X))[:, -1],
             "That is the axis, with one weight for each subject. Project the students onto it.",
         ),
@@ -92,11 +93,30 @@ def strongest_first(Xc: Array, w: Array) -> NDArray[np.intp]:
     return np.argsort(-(Xc @ w))
 
 
-_AXES = [np.array([0.96, 0.28]), np.array([-0.96, -0.28]), np.array([-2.0, -2.0, -1.0]) / 3]
+def _marks_and_axis(draw: Draw) -> Case | None:
+    """A few subjects may go a little against the rest, but every sound rule finds the same good end."""
+    students, subjects = draw.shape()
+    weights = draw.rng.uniform(0.5, 1, subjects) * draw.rng.choice([1, 1, -0.4], subjects)
+    ability = draw.rng.normal(0, 15, students)
+    marks = np.outer(ability, weights) + draw.rng.normal(0, 6, (students, subjects))
+    Xc = centre(draw.unit * marks.round())
+    w = _eigenvectors(Xc)[:, -1]
+    w *= np.sign(w.sum())
+    scores, totals = Xc @ w, Xc.sum(axis=1)
+    clear = w.max() > -2 * w.min() and np.mean(w > 0.01) > 0.6
+    clear = clear and scores[totals.argmax()] > 0 and totals[scores.argmax()] > 0 > totals[scores.argmin()]
+    untied = np.diff(np.sort(scores)).min() > 1e-6 * scores.max()
+    return (Xc, w * draw.pick(1, -1)) if clear and untied else None
+
+
+# The first subject goes against the others, and decides between the two students in the middle.
+_AGAINST = np.array([[9.0, 1, 1], [-6, 24, 24], [-9, -1, -1], [6, -24, -24]])
+_AGAINST_AXIS = _eigenvectors(_AGAINST)[:, -1]
 
 upside_down = CodeExercise(
     solution=strongest_first,
-    cases=[(centre(X), w) for X, w in zip([_TABLES[0], *_TABLES], _AXES, strict=True)],
+    cases=[(_AGAINST, _AGAINST_AXIS), (_AGAINST, -_AGAINST_AXIS)],
+    draw=_marks_and_axis,
     why="If $w$ is an eigenvector then so is $-w$, and a library may return either. The mathematics gives a "
     "line. *You* must say which end of it is good: the one where higher marks raise the score.",
     hints=[
@@ -115,6 +135,14 @@ upside_down = CodeExercise(
         Mistake(
             lambda Xc, w: np.argsort(-np.abs(Xc @ w)),
             "A score's size is its distance from the mean, so the weakest now rank beside the strongest.",
+        ),
+        Mistake(
+            lambda Xc, w: np.argsort(-(Xc @ np.abs(w))),
+            "When the weights differ in sign, `abs(w)` is another line. Turn all of `w`, or none of it.",
+        ),
+        Mistake(
+            lambda Xc, w: np.argsort(-(Xc @ w) * np.sign(w[0])),
+            "The first subject may be the one that goes against the rest. Let all the weights decide.",
         ),
         Mistake(
             lambda Xc, w: np.argsort(-Xc.sum(axis=1)),

@@ -6,11 +6,7 @@ from pcalab import PCA
 from pcalab.arrays import Array
 from pcalab.exercises.checker import ChoiceExercise, CodeExercise, Mistake, NumberExercise
 from pcalab.exercises.compare import up_to_sign
-
-_TABLES = [
-    np.array([[1.0, 20, 3], [2, 10, 5], [4, 50, 4], [7, 60, 9]]),
-    np.array([[5.0, 1, 30, 2], [3, 4, 10, 2], [8, 2, 70, 5], [1, 9, 20, 1], [6, 3, 40, 9], [2, 7, 0, 4]]),
-]
+from pcalab.exercises.inputs import AWKWARD, Case, Draw, apart, variances_of
 
 on_paper = NumberExercise(
     solution=[3, 90],
@@ -37,33 +33,30 @@ def share_kept(X: Array, k: int) -> float:
     return variances[:k].sum() / variances.sum()
 
 
-def _variances(X: Array) -> Array:
-    return PCA().fit(X).explained_variance_
-
-
 all_of_it = CodeExercise(
     solution=share_kept,
-    cases=[(_TABLES[0], 1), (_TABLES[1], 2), (_TABLES[1], 3)],
+    cases=[(AWKWARD, 1), (AWKWARD, 3)],
+    draw=Draw.table_and_count,
     why="`PCA(k)` remembers only $k$ variances, so the function divided their sum by itself. The total needs "
     "all of them, or `X.var(axis=0).sum()`. The first component of the irises keeps 92.5%.",
     hints=["Print `variances`. How many are there?", "`PCA()` with no count keeps every component."],
     planted=Mistake(lambda X, k: 1.0, "It gives 100% for every table and every $k$."),
     mistakes=[
         Mistake(
-            lambda X, k: _variances(X)[k - 1] / _variances(X).sum(),
+            lambda X, k: variances_of(X)[k - 1] / variances_of(X).sum(),
             "That is the share of component $k$ alone. Add up the first $k$.",
         ),
         Mistake(
-            lambda X, k: _variances(X)[k] / _variances(X).sum(),
+            lambda X, k: variances_of(X)[k] / variances_of(X).sum(),
             "`[k]` picks one variance, the first that is dropped. `[:k]` gives the $k$ that are kept.",
         ),
         Mistake(
-            lambda X, k: _variances(X)[:k].sum() / X.var(axis=0, ddof=1).sum(),
+            lambda X, k: variances_of(X)[:k].sum() / X.var(axis=0, ddof=1).sum(),
             "Your total divides by N − 1, and the components' variances by N. Use one divisor for both.",
         ),
         Mistake(
-            lambda X, k: _variances(X)[:k].sum() / X.var(),
-            "`X.var()` pools all the cells. "
+            lambda X, k: variances_of(X)[:k].sum() / X.var(),
+            "`X` is an array, so `X.var()` pools all its cells. "
             "The total is the sum of the columns' variances: `X.var(axis=0).sum()`.",
         ),
         Mistake(lambda X, k: 100 * share_kept(X, k), "That is a percentage. Return a share between 0 and 1."),
@@ -101,9 +94,21 @@ def _row_for_column(X: Array) -> Array:
     return vectors[-1] * np.sqrt(values[-1])
 
 
+def _first_of_eig(X: Array) -> Array:
+    values, vectors = np.linalg.eig(np.corrcoef(X.T))
+    return vectors[:, 0] * np.sqrt(values[0])
+
+
+def _table_to_standardise(draw: Draw) -> Case | None:
+    X = draw.table()
+    if not np.ptp(X, axis=0).all():
+        return None
+    return (X,) if apart(variances_of(X / X.std(axis=0))[:2]) else None
+
+
 loadings = CodeExercise(
     solution=first_loadings,
-    cases=[(X,) for X in _TABLES],
+    draw=_table_to_standardise,
     same=up_to_sign,
     why="Each entry is the correlation of a column with the first score, so it lies between −1 and 1. "
     "Their squares add up to $\\lambda_1$.",
@@ -128,6 +133,7 @@ loadings = CodeExercise(
             lambda X: _weights_times(np.corrcoef(X.T), 0.5, which=0),
             "That is the *smallest* component: `eigh` sorts upwards, so take the last.",
         ),
+        Mistake(_first_of_eig, "`eig` promises no order, so its first pair is the largest only by luck."),
         Mistake(_row_for_column, "You took a row. The eigenvectors are the *columns*: `vectors[:, -1]`."),
         Mistake(
             lambda X: first_loadings(X) * np.sqrt(len(X) / (len(X) - 1)),

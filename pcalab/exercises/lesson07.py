@@ -6,10 +6,8 @@ from pcalab import PCA
 from pcalab.arrays import Array
 from pcalab.exercises.checker import ChoiceExercise, CodeExercise, Mistake, NumberExercise
 from pcalab.exercises.compare import up_to_sign
-
-_KNOWN = np.array([[1.0, 2, 5], [4, 3, 5], [6, 9, 6], [9, 8, 4], [5, 3, 6]])
-_NEW = np.array([[2.0, 7, 3], [8, 4, 9], [3, 3, 1], [0, 5, 6]])
-_WIDE = np.random.default_rng(0).normal(size=(40, 5)) * [3, 1, 0.55, 0.35, 0.1] + [1, 2, 3, 4, 5]
+from pcalab.exercises.inputs import Case, Draw, variances_of
+from pcalab.variance import covariance
 
 _N, _D, _k = 1000, 20 * 20, 30
 
@@ -67,9 +65,23 @@ def _axes_from_noisy(clean: Array, noisy: Array, sigma: float) -> Array:
     return pca.inverse_transform(pca.transform(noisy))
 
 
+def _first_of_eig(clean: Array, noisy: Array, sigma: float) -> Array:
+    axes = np.linalg.eig(covariance(clean)).eigenvectors[:, : np.sum(variances_of(clean) > sigma**2)]
+    return clean.mean(axis=0) + (noisy - clean.mean(axis=0)) @ axes @ axes.T
+
+
+def _clean_noisy_and_sigma(draw: Draw) -> Case | None:
+    clean, k = draw.table_and_count()
+    spreads = np.sqrt([*variances_of(clean), 0])
+    # The same axes are kept whether variances divide by N or, as scikit-learn's do, by N − 1.
+    low, high = 1.01 * spreads[k] * np.sqrt(len(clean) / (len(clean) - 1)), 0.99 * spreads[k - 1]
+    sigma = float(f"{low + draw.pick(0.1, 0.5, 0.9) * (high - low):.3g}")
+    return (clean, draw.rows_like(clean), sigma) if low < sigma < high else None
+
+
 denoising = CodeExercise(
     solution=denoise,
-    cases=[(_KNOWN, _NEW, 0.8), (_WIDE[:30], _WIDE[30:], 0.4), (_WIDE[:30], _WIDE[30:], 0.25)],
+    draw=_clean_noisy_and_sigma,
     why="The clean rows give the mean, the axes and $k$. The noisy rows only make the round trip.",
     hints=[
         "Fit `PCA()` to `clean`, and count the entries of `explained_variance_` that exceed "
@@ -86,6 +98,7 @@ denoising = CodeExercise(
             "You fitted to the noisy rows. Learn the axes from the clean ones.",
         ),
         Mistake(_axes_from_noisy, "Your $k$ is right. Learn the axes from the clean rows too."),
+        Mistake(_first_of_eig, "Your $k$ is right, but `eig` promises no order. Keep the *largest* $k$."),
         Mistake(
             lambda clean, noisy, sigma: denoise(clean, noisy, sigma * np.sqrt(clean.var(axis=0).sum())),
             "You compared each axis's *share* with $\\sigma^2$. Use its variance, `explained_variance_`.",
@@ -121,7 +134,7 @@ def _measured_from(mean: Array, known: Array, new: Array, k: int) -> Array:
 
 one_at_a_time = CodeExercise(
     solution=scores_of,
-    cases=[(_KNOWN, _NEW, 2), (_WIDE[:30], _WIDE[30:], 3)],
+    draw=Draw.old_new_and_count,
     same=up_to_sign,
     why="The mean is part of the fit, like the axes. "
     "A big batch has nearly the same mean as the known digits, "

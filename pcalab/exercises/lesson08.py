@@ -5,9 +5,8 @@ import numpy as np
 from pcalab import PCA
 from pcalab.arrays import Array
 from pcalab.exercises.checker import ChoiceExercise, CodeExercise, Mistake, NumberExercise
+from pcalab.exercises.inputs import Case, Draw
 
-_rng = np.random.default_rng(0)
-_ROWS = _rng.normal(size=(14, 5)).round(1) + [1, 2, 3, 4, 5]
 _FLOOR = np.eye(3)[:, :2]
 
 on_paper = NumberExercise(
@@ -52,13 +51,20 @@ def agreement(A: Array, B: Array) -> float:
     return np.mean(np.sum(shadows**2, axis=0))
 
 
+def _two_fits(draw: Draw) -> Case:
+    length = draw.count(draw.size, least=2)
+    k = draw.count(min(length, 14))
+    return draw.axes(length, k), draw.axes(length, k)
+
+
 same_plane = CodeExercise(
     solution=agreement,
     cases=[
         (_FLOOR, np.array([[0.6, -0.8], [0.8, 0.6], [0, 0]])),
         (_FLOOR, np.array([[0, 1], [0.6, 0], [0.8, 0]])),
-        tuple(np.linalg.qr(_rng.normal(size=(2, 5, 3))).Q),
+        (np.eye(4)[:, :2], np.eye(4)[:, 2:]),
     ],
+    draw=_two_fits,
     why="It depends on `A` only through the projection $AA^\\top$, "
     "which turning the axes within their subspace "
     "leaves alone. Try it on the bootstrap: `agreement(axes[:2].T, again[0, :2].T)`.",
@@ -102,7 +108,7 @@ def held_out_error(train: Array, test: Array, k: int) -> float:
 
 leak = CodeExercise(
     solution=held_out_error,
-    cases=[(_ROWS[:5, :3], _ROWS[5:8, :3], 1), (_ROWS[:9], _ROWS[9:], 2)],
+    draw=Draw.old_new_and_count,
     why="Eleven faces fit exactly in ten directions, "
     "so the stranger was rebuilt from axes made to hold that very face.",
     hints=["Which rows does `fit` see?", "Nothing about `test` may reach the mean or the axes."],

@@ -4,8 +4,7 @@ import numpy as np
 
 from pcalab.arrays import Array
 from pcalab.exercises.checker import ChoiceExercise, CodeExercise, Mistake, NumberExercise
-from pcalab.exercises.compare import same_span
-from pcalab.kernels import gaussian, polynomial
+from pcalab.exercises.inputs import Case, Draw
 
 _points = np.array([[-1.0, -2.0], [0.0, 0.0], [1.0, 2.0]])
 _eigenvalue = np.linalg.eigvalsh(_points @ _points.T)[-1]
@@ -59,10 +58,17 @@ def six_features(X: Array) -> Array:
     return np.column_stack([np.ones(len(X)), root2 * x1, root2 * x2, x1**2, root2 * x1 * x2, x2**2])
 
 
+def _same_inner_products(got: Array, want: Array) -> bool:
+    """Loose enough for a √2 that is typed as 1.414."""
+    lengths = np.linalg.norm(want, axis=1)
+    return bool(np.all(np.abs(got @ got.T - want @ want.T) <= 4e-4 * np.outer(lengths, lengths)))
+
+
 feature_map = CodeExercise(
     solution=six_features,
-    cases=[(np.array([[1.0, 2.0], [3.0, -1.0]]),), (np.random.default_rng(0).normal(size=(9, 2)),)],
-    same=same_span,
+    cases=[(np.array([[1.0, 2.0], [3.0, -1.0]]),), (np.array([[0.0, -2.0]]),)],
+    draw=lambda draw: (draw.rng.normal(size=(draw.size, 2)).round(2) * draw.pick(1, 1, 0.1, 10),),
+    same=_same_inner_products,
     why="Any order or rotation of these six gives the same inner products, so a kernel has many feature "
     "maps. The added 1 brings in the lower powers: this kernel can see $x_1$ and $x_2$ themselves.",
     hints=[
@@ -117,21 +123,16 @@ def _own_mean(K_new: Array, K: Array, alphas: Array) -> Array:
     return new_scores(K_new, K_new, alphas)
 
 
-def _case(K_new: Array, K: Array, k: int) -> tuple[Array, Array, Array]:
+def _kernel_values_and_axes(draw: Draw) -> Case:
+    K, K_new, k = draw.kernel_values()
     H = np.eye(len(K)) - 1 / len(K)
-    eigenvalues, vectors = np.linalg.eigh(H @ K @ H)
-    return K_new, K, vectors[:, -k:] / np.sqrt(eigenvalues[-k:])
+    values, vectors = np.linalg.eigh(H @ K @ H)
+    return K_new, K, vectors[:, ::-1][:, :k] / np.sqrt(values[::-1][:k])
 
-
-_line, _cloud = np.array([[1.0], [2.0], [6.0]]), np.random.default_rng(1).normal(size=(9, 2))
 
 lonely_point = CodeExercise(
     solution=new_scores,
-    cases=[
-        _case(4 * _line.T, _line @ _line.T, 1),
-        _case(gaussian(_cloud[:3], _cloud[3:], 0.5), gaussian(_cloud[3:], _cloud[3:], 0.5), 2),
-        _case(polynomial(_cloud[:5], _cloud[5:], 2), polynomial(_cloud[5:], _cloud[5:], 2), 3),
-    ],
+    draw=_kernel_values_and_axes,
     planted=Mistake(_own_mean, "A point that comes alone always scores 0."),
     why="The axes pass through the mean of the *training* features, so that is the mean to take away. "
     "A point's score must not depend on which other new points come with it.",

@@ -7,9 +7,8 @@ import numpy as np
 from pcalab.arrays import Array
 from pcalab.exercises.checker import ChoiceExercise, CodeExercise, Mistake, NumberExercise
 from pcalab.exercises.compare import up_to_sign
+from pcalab.exercises.inputs import Case, Draw
 from pcalab.kernels import gaussian
-
-_cloud = np.random.default_rng(0).normal(size=(14, 3))
 
 
 def gaussian_kernel(X: Array, Y: Array, gamma: float) -> Array:
@@ -21,13 +20,20 @@ def _distances(X: Array, Y: Array) -> Array:
     return np.linalg.norm(X[:, None] - Y, axis=2)
 
 
+def _two_tables_and_gamma(draw: Draw) -> Case:
+    X = draw.table()[:40]  # few enough for an answer with loops
+    Y = draw.pick(X, X[::-1], *(draw.rows_like(X)[:40] for _ in range(4))).copy()
+    gamma = draw.pick(0.1, 1, 5) / np.mean(_distances(X, Y) ** 2)  # or every value could be near 0
+    return X, Y, float(f"{gamma:.1g}")
+
+
 kernel_matrix = CodeExercise(
     solution=gaussian_kernel,
     cases=[
-        (np.array([[0.0, 0.0], [1.0, 2.0]]), np.array([[0.0, 0.0], [1.0, 0.0], [2.0, 1.0]]), 0.5),
-        (_cloud[:4], _cloud[4:], 0.2),
-        (_cloud[:3], _cloud[:3], 2.0),
+        (np.array([[0.0, 0.0]]), np.array([[0.0, 0.0], [1.0, 2.0]]), 0.5),
+        (np.array([[0.0], [1.0], [3.0], [-1.0]]), np.array([[1.0], [2.0], [-0.5]]), 2.0),
     ],
+    draw=_two_tables_and_gamma,
     why="The library's version uses $\\|x - y\\|^2 = \\|x\\|^2 + \\|y\\|^2 - 2x^\\top y$, which is one "
     "matrix product and needs no array of all the differences.",
     hints=[
@@ -71,14 +77,9 @@ def _divided_by(power: float, samples: float = 0) -> Callable[[Array, Array, int
     return scores
 
 
-_three, _two = np.array([[1.0, 0.0], [2.0, 3.0], [6.0, 0.0]]), np.array([[4.0, 2.0], [0.0, 1.0]])
-
 missing_factor = CodeExercise(
     solution=mended_scores,
-    cases=[  # two components in each, so that dividing by the rings' two ratios runs, and is answered
-        (_three @ _three.T, _two @ _three.T, 2),
-        (gaussian(_cloud[3:], _cloud[3:], 0.3), gaussian(_cloud[:3], _cloud[3:], 0.3), 2),
-    ],
+    draw=Draw.kernel_values,
     same=up_to_sign,
     planted=Mistake(_divided_by(0), "Each column of scores is off by its own factor."),
     why="`eigh` gives $\\alpha$ length 1, which gives the axis $w$ length $\\sqrt{N\\lambda}$. On the rings "
