@@ -18,7 +18,6 @@ CJK_FONTS = (
     *("PingFang SC", "Hiragino Sans GB", "Heiti TC", "Apple SD Gothic Neo", "Arial Unicode MS"),  # macOS
     *("Noto Sans CJK SC", "Noto Sans CJK JP", "WenQuanYi Micro Hei", "Droid Sans Fallback"),  # Linux
 )
-LONGEST = 30  # characters
 
 # Where a label may go, nearest first: points from its mark, and radians from its outward direction.
 _GAPS, _TURNS = np.array(
@@ -37,10 +36,10 @@ def as_typed() -> dict[str, Any]:
     return {"fontfamily": families, "parse_math": False, "usetex": False}
 
 
-def shorten(name: object) -> str:
+def shorten(name: object, most: int = 30) -> str:
     """One line. A long name loses its middle, since similar headings tend to differ at an end."""
     text = " ".join(str(name).split())
-    return text if len(text) <= LONGEST else f"{text[: LONGEST // 2]}…{text[1 - LONGEST // 2 :]}"
+    return text if len(text) <= most else f"{text[: most // 2]}…{text[1 - most // 2 :]}"
 
 
 class Labels(Artist):
