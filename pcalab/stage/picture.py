@@ -39,10 +39,10 @@ def png_base64(image: Image.Image, compression: int = 6) -> str:
     return b64encode(file.getvalue()).decode("ascii")
 
 
-def bundle(image: Image.Image, dpi: float, alt: str) -> Bundle:
+def bundle(image: Image.Image, dpi: float, alt: str, kind: str = "picture") -> Bundle:
     """The data and metadata that Jupyter stores for a picture."""
     shown = {"width": round(image.width * SCREEN_DPI / dpi), "alt": alt}
-    return {"image/png": png_base64(image), "text/plain": alt}, {"image/png": shown}
+    return {"image/png": png_base64(image), "text/plain": alt}, {"image/png": shown, "pcalab": {"kind": kind}}
 
 
 class Picture(Figure):

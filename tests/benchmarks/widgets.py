@@ -100,7 +100,7 @@ MEASURE = """async (root) => {
 def measure(page, view, by_dragging):
     if by_dragging:
         view.evaluate("root => { root.dataset.dragged = 'yes' }")
-        view.locator(".pcalab-grip").first.hover(position={"x": 30, "y": 30})
+        view.locator(".pcalab-grip").first.hover()  # the middle, where a student stands
         page.mouse.down()
     delay, rate = view.evaluate(MEASURE)
     if by_dragging:

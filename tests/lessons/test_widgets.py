@@ -1,5 +1,7 @@
 """nbval sees one value of each control. This sweep sees the rest."""
 
+from contextlib import redirect_stdout
+from io import StringIO
 from itertools import product
 
 import numpy as np
@@ -8,7 +10,8 @@ from matplotlib.text import Text
 
 from pcalab.stage import Points, Stage
 from pcalab.stage.picture import Picture, pixels
-from tests.lessons.course import cells, every_lesson
+from tests.lessons.course import every_lesson
+from tests.lessons.sittings import sittings
 
 
 def collect(kind, monkeypatch):
@@ -22,10 +25,14 @@ def collect(kind, monkeypatch):
     return made
 
 
-def run(path):
-    namespace = {}
-    for cell in cells(path, "code"):
-        exec(compile(cell.source, path.name, "exec"), namespace)
+def run_each_sitting_afresh(path):
+    for sitting in sittings(path):
+        namespace = {}
+        for cell in (cell for cell in sitting if cell.cell_type == "code"):
+            with redirect_stdout(StringIO()) as printed:
+                exec(compile(cell.source, path.name, "exec"), namespace)
+            saved = "".join(output.text for output in cell.outputs if output.output_type == "stream")
+            assert printed.getvalue() == saved, f"in a new kernel, this prints something else:\n{cell.source}"
 
 
 def assert_nothing_is_cut_off(picture):
@@ -60,7 +67,7 @@ def assert_text_is_on_the_page(stage, state):
 def test_every_picture_fits_and_every_control_works_over_its_range(path, monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
     stages, pictures = collect(Stage, monkeypatch), collect(Picture, monkeypatch)
-    run(path)
+    run_each_sitting_afresh(path)
     for picture in pictures:
         assert_nothing_is_cut_off(picture)
     assert stages or path.name.startswith("11")  # lesson 11's form is tested in the browser
