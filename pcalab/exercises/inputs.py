@@ -38,13 +38,13 @@ def apart(values: Array) -> bool:
 
 
 class Draw:
-    """The makings of one case. Its numbers are whole multiples of `unit`, so that they are short to print."""
+    """The makings of one case. Its numbers are whole multiples of `unit`, so most are short to print."""
 
     def __init__(self, number: int) -> None:
         self.rng = np.random.default_rng(number)
         self.size = SIZES[number]
         self.form = ("tall", "wide", "tall", "square")[number % 4]
-        self.unit = (1, 0.01, 1, 100, 0.1)[number % 5]
+        self.unit = (1, 0.01, 1, 100, 0.1, 1, 1 / 70)[number % 7]
 
     def pick(self, *options: Any) -> Any:
         return options[self.rng.integers(len(options))]

@@ -152,7 +152,7 @@ def _spread(X: Array, w: Array) -> float:
 too_good = CodeExercise(
     solution=variance_of_scores,
     cases=[(np.array([[1.0, 2.0], [7.0, 4.0]]), np.array([3.0, 4.0])), (AWKWARD, np.array([1.0, 0, -1]))],
-    draw=lambda draw: (X := draw.table(), draw.weights(X.shape[1]) * draw.pick(1, 1, 0.1, 0.01, 25)),
+    draw=lambda draw: (X := draw.table(), draw.weights(X.shape[1]) * draw.pick(1, 1, 0.1, 0.001, 25)),
     why="The weights (1, 1) have length √2, which doubles the variance and tells us nothing new. "
     "Scaled to length 1 they point along 45°, and keep 1236.6: less than the best line's 1437.2.",
     hints=[

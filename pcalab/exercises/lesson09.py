@@ -67,7 +67,7 @@ def _same_inner_products(got: Array, want: Array) -> bool:
 feature_map = CodeExercise(
     solution=six_features,
     cases=[(np.array([[1.0, 2.0], [3.0, -1.0]]),), (np.array([[0.0, -2.0]]),)],
-    draw=lambda draw: (draw.rng.normal(size=(draw.size, 2)).round(2) * draw.pick(1, 1, 0.1, 10),),
+    draw=lambda draw: (draw.rng.normal(size=(draw.size, 2)).round(3) * draw.unit,),
     same=_same_inner_products,
     why="Any order or rotation of these six gives the same inner products, so a kernel has many feature "
     "maps. The added 1 brings in the lower powers: this kernel can see $x_1$ and $x_2$ themselves.",

@@ -1,29 +1,18 @@
-"""Every exercise of every lesson: the solution passes, the stub does not, and each mistake is named."""
+"""Every exercise: it stands in its notebook, its stub does not pass, and mistakes are named."""
 
 import re
-from importlib import import_module
-from pkgutil import iter_modules
 
 import numpy as np
 import pytest
 
-import pcalab.exercises
-from pcalab.exercises.checker import CodeExercise, Exercise
+from tests.exercises.catalogue import EXERCISES, of_form
 from tests.lessons.course import cells, every_lesson
 
-EXERCISES = {
-    f"{module.name[-2:]}.{name}": value
-    for module in iter_modules(pcalab.exercises.__path__)
-    if module.name.startswith("lesson")
-    for name, value in vars(import_module(f"pcalab.exercises.{module.name}")).items()
-    if isinstance(value, Exercise)
-}
-CODE = {name: exercise for name, exercise in EXERCISES.items() if isinstance(exercise, CodeExercise)}
+CODE = of_form("code")
 
 
 @pytest.mark.parametrize("exercise", EXERCISES.values(), ids=EXERCISES)
-def test_solution_passes_and_each_mistake_gets_its_own_message(exercise):
-    assert exercise.check(exercise.solution).status == "right"
+def test_each_mistake_gets_its_own_message(exercise):
     assert exercise.hints and exercise.mistakes
     assert len({mistake.message for mistake in exercise.mistakes}) == len(exercise.mistakes)
     for mistake in exercise.mistakes:
@@ -68,11 +57,14 @@ def test_shown_solution_passes_when_pasted_into_the_notebook(name):
 @every_lesson
 def test_each_exercise_stands_in_its_lesson_and_its_stub_does_not_pass(path):
     # nbval holds the stored outputs to what the stubs really give.
-    verdicts = {
-        f"{path.name[:2]}.{found[1]}": cell.outputs[-1].data["text/plain"]
+    found = {
+        f"{about['lesson'][-2:]}.{about['name']}": (cell, about)
         for cell in cells(path, "code")
-        if (found := re.search(r"exercises\.(\w+)\.check\(", cell.source))
+        for output in cell.outputs
+        if (about := output.get("metadata", {}).get("pcalab", {})).get("kind") == "exercise"
     }
-    assert set(verdicts) == {name for name in EXERCISES if name[:2] == path.name[:2]}
-    assert all(verdict.startswith("○ Your turn.") for verdict in verdicts.values())
-    assert len(verdicts) >= 3 or path.name[:2] in ("00", "11")
+    assert set(found) == {name for name in EXERCISES if name[:2] == path.name[:2]}
+    assert len(found) >= 3 or path.name[:2] in ("00", "11")
+    for cell, about in found.values():
+        assert about["status"] == "untouched"
+        assert about["form"] != "choice" or 'answer = "..."  # one letter, inside the quotes' in cell.source
