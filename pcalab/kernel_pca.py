@@ -9,8 +9,7 @@ scores = centre_kernel(kernel(X_new, X), means) @ alphas
 import numpy as np
 
 from pcalab.arrays import Array
-from pcalab.lagrangian import fix_signs
-from pcalab.numerics import leading_eigenpairs
+from pcalab.lagrangian import eigenpairs
 
 NEGLIGIBLE = 1e-12  # an eigenvalue below this share of the largest counts as zero
 
@@ -21,19 +20,19 @@ def centre_kernel(K_rows: Array, means: Array) -> Array:
     K_rows holds k(x, xⱼ): a row for each x, new or not, and a column for each training sample.
     `means` holds the column means of the training Gram matrix K. Given K itself, this is HKH.
     """
-    centred = K_rows - means
-    centred -= centred.mean(axis=1, keepdims=True)
-    return centred
+    return K_rows - means - K_rows.mean(axis=1, keepdims=True) + means.mean()
 
 
-def dual_axes(K_centred: Array, k: int, noise: float = 0.0, overwrite: bool = False) -> tuple[Array, Array]:
-    """The k largest eigenvalues Nλ of the centred Gram matrix, and the weights α of each axis as a column.
+def dual_axes(K_centred: Array, k: int) -> tuple[Array, Array]:
+    """The k largest eigenvalues Nλ of the centred Gram matrix, and the weights α of each axis as a column."""
+    eigenvalues, vectors = eigenpairs(K_centred)
+    return unit_axes(eigenvalues[:k], vectors[:, :k])
 
-    An axis w = Σ αᵢφ̃(xᵢ) has unit length when α has length 1/√(Nλ). An eigenvalue that cannot be told
-    from rounding `noise` has no axis: it and its weights are zero. `overwrite` saves a copy of the matrix.
+
+def unit_axes(eigenvalues: Array, vectors: Array) -> tuple[Array, Array]:
+    """An axis w = Σ αᵢφ̃(xᵢ) has unit length when α is a unit eigenvector divided by √(Nλ).
+
+    A zero eigenvalue has no axis, and gets weights of zero.
     """
-    eigenvalues, alphas = leading_eigenpairs(K_centred, k, overwrite)
-    eigenvalues[eigenvalues <= max(noise, NEGLIGIBLE * eigenvalues[0])] = 0
-    for j, eigenvalue in enumerate(eigenvalues):
-        alphas[:, [j]] = fix_signs(alphas[:, [j]]) / np.sqrt(eigenvalue) if eigenvalue else 0
-    return eigenvalues, alphas
+    has_axis = eigenvalues > NEGLIGIBLE * eigenvalues[0]
+    return np.where(has_axis, eigenvalues, 0), vectors / np.sqrt(np.where(has_axis, eigenvalues, np.inf))

@@ -3,11 +3,9 @@
 Each takes M samples X and N samples Y, as rows, and returns the M × N matrix of k(xᵢ, yⱼ).
 """
 
-import math
 from collections.abc import Callable
 
 import numpy as np
-from scipy.spatial.distance import cdist
 
 from pcalab.arrays import Array
 
@@ -21,19 +19,15 @@ def linear(X: Array, Y: Array) -> Array:
 
 def polynomial(X: Array, Y: Array, degree: int, gamma: float = 1.0, coef0: float = 1.0) -> Array:
     """k(x, y) = (γ xᵀy + c)ᵈ. The features are the products of up to d coordinates, d ≥ 1."""
-    base = gamma * linear(X, Y) + coef0
-    # This is base**degree, which numpy computes many times more slowly beyond squares.
-    return math.prod([base] * (degree - 1), start=base)
+    return (gamma * linear(X, Y) + coef0) ** degree
 
 
 def gaussian(X: Array, Y: Array, gamma: float) -> Array:
     """k(x, y) = exp(−γ‖x − y‖²): 1 where x = y, and 0.37 at a distance of 1/√γ."""
-    origin = Y.mean(axis=0)
-    A, B = np.sqrt(gamma) * (X - origin), np.sqrt(gamma) * (Y - origin)
-    a, b = np.einsum("ij,ij->i", A, A), np.einsum("ij,ij->i", B, B)
-    if b.max() > 1e4:  # the quick formula below would subtract huge, nearly equal numbers
-        return np.exp(-gamma * cdist(X, Y, "sqeuclidean"))
-    exponent = 2 * A @ B.T  # −‖a − b‖² = 2aᵀb − ‖a‖² − ‖b‖²
-    exponent -= a[:, None]
-    exponent -= b
-    return np.exp(exponent, out=exponent)
+    return np.exp(-gamma * squared_distances(X, Y))
+
+
+def squared_distances(X: Array, Y: Array) -> Array:
+    """‖x − y‖²: the squared differences, added up over the columns."""
+    X, Y = np.asarray(X, dtype=float), np.asarray(Y, dtype=float)
+    return sum(np.subtract.outer(x, y) ** 2 for x, y in zip(X.T, Y.T, strict=True))

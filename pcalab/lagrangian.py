@@ -1,7 +1,6 @@
-"""The Lagrange conditions QW = WΛ, solved: the principal axes are eigenvectors of the covariance."""
+"""The Lagrange conditions QW = WΛ, solved: the principal axes are eigenvectors of Q (lesson 04)."""
 
 import numpy as np
-from scipy.linalg import eigh
 
 from pcalab.arrays import Array
 
@@ -17,7 +16,7 @@ def fix_signs(W: Array) -> Array:
 
 def eigenpairs(Q: Array) -> tuple[Array, Array]:
     """The eigenvalues of a symmetric matrix, largest first, and its unit eigenvectors as columns."""
-    values, vectors = _careful_eigh(np.asarray(Q, dtype=float))  # smallest first
+    values, vectors = np.linalg.eigh(Q)  # smallest first
     return values[::-1], fix_signs(vectors[:, ::-1])
 
 
@@ -33,14 +32,3 @@ def principal_axes(centred: Array, ddof: int = 0) -> tuple[Array, Array]:
         variances, alphas = eigenpairs(centred @ centred.T / (N - ddof))
         W = fix_signs(np.linalg.qr(centred.T @ alphas).Q)
     return np.maximum(variances, 0), W  # rounding can leave a zero variance just below zero
-
-
-def _careful_eigh(Q: Array) -> tuple[Array, Array]:
-    # Features in very different units would lose their small eigenvalues to rounding. They keep
-    # them if the widest feature comes first and LAPACK uses its slower, more careful method.
-    order = np.argsort(-Q.diagonal(), kind="stable")
-    sizes = np.abs(Q.diagonal())
-    mixed_units = ((sizes > 0) & (sizes < 1e-6 * sizes.max())).any()
-    ordered = Q[order][:, order]
-    values, vectors = eigh(ordered, driver="ev") if mixed_units else np.linalg.eigh(ordered)
-    return values, vectors[np.argsort(order)]

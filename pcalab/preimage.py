@@ -14,29 +14,22 @@ def mixing_weights(scores: Array, alphas: Array) -> Array:
 
 def linear_preimage(c: Array, X: Array) -> Array:
     """With φ(x) = x, the point Σ cᵢxᵢ is already among the data."""
-    return X[0] + c @ (X - X[0])  # the same, as Σ cᵢ = 1, but it keeps its digits far from the origin
+    return c @ X
 
 
-def gaussian_preimage(c: Array, X: Array, gamma: float, steps: int = 200) -> Array:
-    """For each row of c, a point x whose φ(x) is locally closest to Σ cᵢφ(xᵢ).
+def overlap(c: Array, x: Array, X: Array, gamma: float) -> Array:
+    """Σ cᵢk(x, xᵢ), for each row of c and x. The greater it is, the closer φ(x) is to Σ cᵢφ(xᵢ)."""
+    return np.sum(c * gaussian(x, X, gamma), axis=1)
 
-    Closest means that the overlap Σ cᵢk(x, xᵢ) is greatest. There x is the mean of the samples
-    weighted by cᵢk(x, xᵢ), so we move x to that mean again and again (Mika and others, 1998).
+
+def gaussian_preimage(c: Array, start: Array, X: Array, gamma: float, steps: int = 50) -> Array:
+    """For each row of c, the peak of the overlap that is reached from that row of `start`.
+
+    At a peak, x is the mean of the samples weighted by cᵢk(x, xᵢ). So we move x to that mean again
+    and again (Mika and others, 1998).
     """
-    origin, X = X[0], X - X[0]
-    x = X[np.argmax(c @ gaussian(X, X, gamma), axis=1)]  # start at the best training sample
-    pull = c * gaussian(x, X, gamma)
-    stride, rows = np.ones((len(x), 1)), np.arange(len(x))  # `rows` are those still moving
+    x = start
     for _ in range(steps):
-        overlap = pull[rows].sum(axis=1, keepdims=True)
-        move = stride[rows] * (pull[rows] @ X - overlap * x[rows]) / np.maximum(np.abs(overlap), 1e-12)
-        # Some cᵢ are negative, so a whole move can overshoot. Then stay, and try half as far.
-        new_pull = c[rows] * gaussian(x[rows] + move, X, gamma)
-        better = new_pull.sum(axis=1) > overlap[:, 0]
-        x[rows[better]] += move[better]
-        pull[rows[better]] = new_pull[better]
-        stride[rows[~better]] /= 2
-        rows = rows[np.abs(move).max(axis=1) > 1e-7 * np.abs(X).max()]
-        if not len(rows):
-            break
-    return origin + x
+        pull = c * gaussian(x, X, gamma)
+        x = pull @ X / pull.sum(axis=1, keepdims=True)
+    return x

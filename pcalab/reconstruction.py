@@ -1,4 +1,4 @@
-"""PCA as compression: keep k numbers for each sample, and rebuild the sample from them."""
+"""PCA as compression: keep k numbers for each sample, and rebuild the sample from them (lesson 03)."""
 
 from pcalab.arrays import Array
 

@@ -1,4 +1,4 @@
-"""Variance maximisation: the spread of the scores along a unit axis w is wᵀQw."""
+"""Variance maximisation: the spread of the scores along a unit axis w is wᵀQw (lesson 02)."""
 
 import numpy as np
 
@@ -8,11 +8,7 @@ from pcalab.arrays import Array
 def centre(X: Array) -> Array:
     """X̃: the data with the mean of each column taken away."""
     X = np.asarray(X, dtype=float)
-    # Measuring from the first row changes nothing on paper. In floating point it keeps
-    # the digits of data far from the origin, and turns a constant column into exact zeros.
-    centred = X - X[0]
-    centred -= centred.mean(axis=0)
-    return centred
+    return X - X.mean(axis=0)
 
 
 def covariance(X: Array, ddof: int = 0) -> Array:

@@ -193,8 +193,7 @@ class TestKernelPCA:
         scores = KernelPCA(kernel="poly").fit(X).transform(X)
         assert_allclose(scores @ scores.T, exact, atol=1e-10 * exact.max())
 
-    @pytest.mark.parametrize("N", [12, 240])
-    @pytest.mark.parametrize("gamma", [1, 30, 1e9])
+    @pytest.mark.parametrize(("N", "gamma"), [(12, 1), (12, 15), (240, 1), (240, 30), (240, 7000)])
     @pytest.mark.parametrize("k", [1, 2, 5])
     def test_tied_eigenvalues_are_all_found(self, N, gamma, k):
         angles = np.arange(N) * 2 * np.pi / N

@@ -1,0 +1,79 @@
+"""The Gram matrix of kernel PCA, worked on in strips that stay in the processor's cache."""
+
+import numpy as np
+
+from pcalab.arrays import Array
+from pcalab.estimators import lanczos
+from pcalab.estimators.centred import blocks
+from pcalab.estimators.kernel_values import Values
+from pcalab.kernel_pca import centre_kernel
+from pcalab.lagrangian import fix_signs
+
+STRIP = 96  # rows
+
+
+class Gram:
+    """K is symmetric, so each strip of rows stops at the diagonal, unless the `whole` is asked for."""
+
+    @np.errstate(over="ignore", invalid="ignore")
+    def __init__(self, values: Values, X: Array, whole: bool) -> None:
+        N, self._whole = len(X), whole
+        self._strips = [(rows, values(X[rows], N if whole else rows.stop)) for rows in blocks(N, STRIP)]
+        self.means = _finite(self._times(np.ones((N, 1)))[:, 0] / N)
+        diagonal = np.concatenate([strip[:, rows].diagonal() for rows, strip in self._strips])
+        self._unit = max(np.abs(diagonal).max(), np.abs(self.means).max()) or 1.0
+        self.noise = 10 * N * float(np.spacing(self._unit))  # the rounding in the eigenvalues
+
+    def eigenpairs(self, k: int) -> tuple[Array, Array]:
+        """The k largest eigenvalues of HKH, and unit eigenvectors. This uses up the matrix."""
+        N, unit = len(self.means), self._unit
+        constant = np.full((N, 1), N**-0.5)  # on the vectors perpendicular to this, HKH is K
+        found = lanczos.leading_eigenpairs(lambda V: self._times(V) / unit, k, constant, 1e-16 * N)
+        if found:
+            values, vectors = found[0] * unit, found[1]
+        else:
+            from scipy.linalg import eigh  # needs half the memory of numpy's
+
+            K = self.centred()
+            self._strips.clear()
+            # Asked for only some of a cluster of equal eigenvalues, LAPACK can return none: ask for all.
+            values, vectors = eigh(K.T, lower=False, overwrite_a=True, check_finite=False)
+            del K
+            values, vectors = values[::-1][:k], vectors[:, ::-1][:, :k]
+        for columns in blocks(k, STRIP):
+            vectors[:, columns] = fix_signs(vectors[:, columns])
+        return np.where(values > self.noise, values, 0), vectors
+
+    def centred(self) -> Array:
+        """HKH, as one matrix."""
+        N = len(self.means)
+        K = np.empty((N, N))
+        for rows, strip in self._strips:
+            K[rows, : strip.shape[1]] = strip
+            if not self._whole:
+                K[: rows.start, rows] = strip[:, : rows.start].T
+        for rows in blocks(N, STRIP):
+            K[rows] = centre_kernel(K[rows], self.means)
+        return K
+
+    def _times(self, V: Array) -> Array:
+        product = np.empty(V.shape)
+        for rows, strip in self._strips:
+            product[rows] = strip[:, : rows.stop] @ V[: rows.stop]
+            product[: rows.start] += strip[:, : rows.start].T @ V[rows]
+        return product
+
+
+@np.errstate(over="ignore", invalid="ignore")
+def times(values: Values, X: Array, V: Array) -> Array:
+    """The kernel values of any number of samples X, times V."""
+    product = np.empty((len(X), V.shape[1]))
+    for rows in blocks(len(X), STRIP):
+        product[rows] = values(X[rows], len(V)) @ V
+    return _finite(product)
+
+
+def _finite(sums: Array) -> Array:
+    if not np.isfinite(sums).all():
+        raise ValueError("The kernel gave NaN or overflowed. Rescale the data, or lower gamma or the degree.")
+    return sums

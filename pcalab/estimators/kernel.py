@@ -1,0 +1,127 @@
+"""Kernel PCA, from a table to its scores and back."""
+
+from typing import Any, Self
+
+import numpy as np
+
+from pcalab import kernels
+from pcalab.arrays import Array
+from pcalab.estimators import gram, kernel_checks
+from pcalab.estimators.base import Components
+from pcalab.estimators.centred import blocks
+from pcalab.estimators.kernel_values import Gaussian, Values, given, linear, polynomial
+from pcalab.estimators.preimage_search import climb
+from pcalab.estimators.validation import is_count, is_number, refuse_gaps, require
+from pcalab.kernel_pca import unit_axes
+from pcalab.language import say
+from pcalab.preimage import linear_preimage, mixing_weights
+
+
+class KernelPCA(Components):
+    """PCA of the features of a kernel.
+
+    n_components: a count, or None for all that have any variance.
+    kernel: "linear", "poly", "rbf", or a function of M × D and N × D samples that returns M × N values.
+    gamma, degree, coef0: as in (γ xᵀy + coef0)^degree and exp(−γ‖x − y‖²). gamma=None means 1 / D.
+
+    After `fit`: eigenvalues_ (Nλ, of the centred Gram matrix), eigenvectors_ (of unit length),
+    alphas_ (those over √(Nλ)), n_components_, gamma_ and X_fit_.
+    """
+
+    def __init__(
+        self,
+        n_components: int | None = None,
+        *,
+        kernel: str | kernels.Kernel = "rbf",
+        gamma: float | None = None,
+        degree: int = 3,
+        coef0: float = 1.0,
+    ) -> None:
+        self.n_components = n_components
+        self.kernel = kernel
+        self.gamma = gamma
+        self.degree = degree
+        self.coef0 = coef0
+
+    def fit(self, X: Any, y: object = None) -> Self:
+        rows = self._training_rows(X)
+        N, D = rows.shape
+        kernel_checks.refuse_many_samples(N)
+        refuse_gaps(rows, X)
+        self._check_parameters(N)
+        self.X_fit_, self.gamma_ = np.array(rows, dtype=float, order="C"), self.gamma or 1 / D
+        eigenvalues, vectors = self._eigenpairs(int(self.n_components or N))
+        if not eigenvalues.any():
+            raise ValueError("This kernel cannot tell the samples apart. Raise gamma, or rescale the data.")
+        eigenvalues, alphas = unit_axes(eigenvalues, vectors)
+        k = int(self.n_components or np.count_nonzero(eigenvalues))
+        self.eigenvalues_, self.alphas_ = eigenvalues[:k], np.ascontiguousarray(alphas[:, :k])
+        self.n_components_ = k
+        return self
+
+    @property
+    def eigenvectors_(self) -> Array:
+        return self.alphas_ * np.sqrt(self.eigenvalues_)
+
+    def fit_transform(self, X: Any, y: object = None) -> Array:
+        """The scores of the training samples, which need no second Gram matrix: K̃α = Nλα."""
+        self.fit(X)
+        return self.alphas_ * self.eigenvalues_
+
+    def transform(self, X: Any) -> Array:
+        """The scores: one row per sample, one column per component."""
+        rows = self._new_rows(X)
+        refuse_gaps(rows, X)
+        alphas = self.alphas_ - self.alphas_.mean(axis=0)  # centring these spares centring every kernel row
+        return gram.times(self._values(), rows, alphas) - self._means @ alphas
+
+    def inverse_transform(self, X: Any) -> Array:
+        """Pre-images of the scores: exact for "linear", by fixed-point iteration for "rbf"."""
+        scores = self._score_rows(X)
+        if self.kernel not in ("linear", "rbf"):
+            raise ValueError(
+                say('This kernel has no method to find its pre-images. Fit with "linear" or "rbf".')
+            )
+        origin = self.X_fit_[0]  # measured from a sample, distant data keeps its digits
+        samples, points = self.X_fit_ - origin, np.empty((len(scores), self.n_features_in_))
+        for rows in blocks(len(scores), 512):
+            c = mixing_weights(scores[rows], self.alphas_)
+            points[rows] = (
+                linear_preimage(c, samples) if self.kernel == "linear" else climb(c, samples, self.gamma_)
+            )
+        return origin + points
+
+    def _check_parameters(self, N: int) -> None:
+        k, kernel, gamma = self.n_components, self.kernel, self.gamma
+        require(k is None or is_count(k), "n_components", k, "Give a count such as 2, or None for all.")
+        cure = f"{N} samples have at most {N} components: ask for no more."
+        require(k is None or k <= N, "n_components", k, cure)
+        named = isinstance(kernel, str) and kernel in ("linear", "poly", "rbf")
+        cure = 'Give "linear", "poly", "rbf" (the Gaussian) or a function of two matrices.'
+        require(named or callable(kernel), "kernel", kernel, cure)
+        require(gamma is None or (is_number(gamma) and gamma > 0), "gamma", gamma, "Give a number above 0.")
+        whole = is_number(self.degree) and 1 <= self.degree <= 1000 and self.degree % 1 == 0
+        require(whole, "degree", self.degree, "Give a whole number from 1 to 1,000.")
+        require(is_number(self.coef0), "coef0", self.coef0, "Give a finite number.")
+
+    def _values(self) -> Values:
+        """k(x, xⱼ) for the training samples xⱼ, up to terms that centring removes."""
+        if callable(self.kernel):
+            return given(self.kernel, self.X_fit_)
+        if self.kernel == "linear":
+            return linear(self.X_fit_)
+        if self.kernel == "poly":
+            return polynomial(self.X_fit_, int(self.degree), self.gamma_, self.coef0)
+        return Gaussian(self.X_fit_, self.gamma_).up_to_a_constant
+
+    def _eigenpairs(self, k: int) -> tuple[Array, Array]:
+        """Those of the centred Gram matrix, if this kernel suits the training samples."""
+        X = self.X_fit_
+        in_doubt = callable(self.kernel) or (self.kernel == "poly" and self.coef0 < 0)
+        K = gram.Gram(self._values(), X, whole=in_doubt)
+        self._means = K.means
+        if in_doubt:
+            kernel_checks.refuse_invalid_kernel(K)
+        if self.kernel == "rbf":
+            kernel_checks.refuse_unsuitable_gamma(X, self.gamma_, K.means, chosen=self.gamma is not None)
+        return K.eigenpairs(k)

@@ -1,0 +1,127 @@
+"""What the estimators accept, and what they say about anything else.
+
+Some messages hold a phrase that scikit-learn's checks of an estimator look for.
+"""
+
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+
+from pcalab.arrays import Array
+from pcalab.language import say
+
+
+def is_count(value: object) -> bool:
+    return isinstance(value, Integral) and not isinstance(value, bool) and int(value) >= 1
+
+
+def is_number(value: Any) -> bool:
+    return isinstance(value, Real) and not isinstance(value, bool) and bool(np.isfinite(float(value)))
+
+
+def require(holds: bool | np.bool, name: str, value: object, cure: str) -> None:
+    if not holds:
+        value = value.item() if isinstance(value, np.generic) else value
+        raise ValueError(f"{name}={value!r} cannot be used. {cure}")
+
+
+def as_rows(table: Any) -> Array:
+    """The table as an array, with NaN in its masked cells. Narrower types than double are not copied."""
+    if hasattr(table, "toarray"):
+        raise TypeError("A sparse matrix cannot be used. Convert it with .toarray().")
+    if isinstance(table, list | tuple) and any(map(np.ma.isMaskedArray, table)):
+        table = np.ma.array(table)
+    X = np.asarray(table)
+    if X.ndim != 2:
+        raise ValueError(f"The data has shape {X.shape}. Reshape your data so that each row is a sample.")
+    if not X.shape[1]:
+        raise ValueError(f"The data has 0 feature(s) (shape={X.shape}) while a minimum of 1 is required.")
+    if X.dtype.kind == "c":
+        raise ValueError("Complex data not supported. Give the real and imaginary parts a column each.")
+    if np.ma.isMaskedArray(table) and np.ma.is_masked(table):
+        X = np.where(table.mask, np.nan, X)
+    if np.can_cast(X.dtype, float):
+        return X
+    if hasattr(table, "iloc"):
+        _refuse_text(table)
+    return X.astype(float)
+
+
+def refuse_no_variation(X: Array, table: Any) -> None:
+    if len(X) == 0:
+        raise ValueError(say("The data has no samples. Give at least two rows, one per sample."))
+    if len(X) == 1:
+        raise ValueError(
+            say("The data has 1 sample, so nothing varies. Give at least two rows, one per sample.")
+        )
+    if np.array_equal(X[0], X[-1]) and (X[0] == X).all():
+        refuse_gaps(X, table)
+        raise ValueError(
+            say("All rows are equal, so no direction has any variance. Give samples that differ.")
+        )
+
+
+def refuse_gaps(X: Array, table: Any) -> None:
+    finite = np.isfinite(X)
+    if not finite.all():
+        row, column = divmod(int(finite.argmin()), X.shape[1])
+        raise _gap(table, row, column, infinite=np.isinf(X[row, column]))
+
+
+def headings(table: Any) -> list[Any] | None:
+    columns: Any = getattr(table, "columns", None)
+    return None if columns is None else np.asarray(columns, dtype=object).tolist()
+
+
+def are_text(headings: list[Any] | None) -> bool:
+    return headings is not None and all(issubclass(kind, str) for kind in set(map(type, headings)))
+
+
+def refuse_other_headings(given: list[Any] | None, fitted: list[Any] | None) -> None:
+    if given is None or fitted is None or given == fitted:
+        return
+    unnamed = list(range(len(fitted)))  # pandas' headings for a table that has none
+    if (given == unnamed and are_text(fitted)) or (fitted == unnamed and are_text(given)):
+        return
+    for position, (found, wanted) in enumerate(zip(given, fitted, strict=False)):
+        if found != wanted and repr(found) != repr(wanted):  # a blank heading is NaN, which equals nothing
+            raise ValueError(
+                "The feature names should match those that were passed during fit, in the same order. "
+                f"Column {position} (counting from 0) is {found!r}, but should be {wanted!r}."
+            )
+
+
+def _refuse_text(frame: Any) -> None:
+    for column, dtype in enumerate(frame.dtypes):
+        cells = frame.iloc[:, column]
+        if cells.hasnans:
+            raise _gap(frame, int(cells.isna().argmax()), column, infinite=False)
+        for row, value in enumerate(() if dtype.kind in "biuf" else cells):
+            try:
+                float(value)
+            except (TypeError, ValueError):
+                raise ValueError(
+                    say(
+                        "{cell} holds {value}, which is not a number. "
+                        "Correct the cell, or leave the column out.",
+                        cell=_cell(frame, row, column),
+                        value=repr(value),
+                    )
+                ) from None
+
+
+def _gap(table: Any, row: int, column: int, infinite: bool) -> ValueError:
+    cell = _cell(table, row, column)
+    return ValueError(
+        say("{cell} is infinite. Put a number in the cell, or leave its row out.", cell=cell)
+        if infinite
+        else say("{cell} is missing (NaN). Put a number in the cell, or leave its row out.", cell=cell)
+    )
+
+
+def _cell(table: Any, row: int, column: int) -> str:
+    if not hasattr(table, "iloc"):
+        return say("Row {row}, column {column} (counting from 0)", row=row, column=column)
+    label, heading = table.index.tolist()[row], table.columns.tolist()[column]
+    return say("Row {row}, column {column}", row=repr(label), column=repr(heading))
