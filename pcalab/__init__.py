@@ -5,17 +5,18 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from pcalab import datasets
+    from pcalab.analysis import analyse
     from pcalab.estimators import PCA, KernelPCA
-    from pcalab.placement import assign_classes
-    from pcalab.tables import read_table
+    from pcalab.gradebook import assign_classes, read_table
 
-__all__ = ["PCA", "KernelPCA", "assign_classes", "datasets", "read_table"]
+__all__ = ["PCA", "KernelPCA", "analyse", "assign_classes", "datasets", "read_table"]
 
 _HOMES = {
     "PCA": "estimators",
     "KernelPCA": "estimators",
-    "assign_classes": "placement",
-    "read_table": "tables",
+    "analyse": "analysis",
+    "assign_classes": "gradebook",
+    "read_table": "gradebook",
 }
 
 

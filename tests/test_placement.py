@@ -5,7 +5,7 @@ from sklearn.decomposition import PCA
 
 from pcalab import assign_classes, datasets
 from pcalab.placement import classes_from_scores
-from tests.marks import simulated
+from tests.gradebook import simulated
 
 MARKS = datasets.students()
 

@@ -1,6 +1,6 @@
 """The controls of the panel, and what each of them changes."""
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
@@ -13,15 +13,12 @@ import pandas as pd
 from pcalab.estimators import PCA
 from pcalab.figures import charts
 from pcalab.figures.canvas import canvas
-from pcalab.marks import guards
+from pcalab.gradebook import assign_classes, guards, read_table
 from pcalab.panel import report
 from pcalab.panel.transfer import MOST_UPLOAD_BYTES, download_button, upload_button
-from pcalab.placement import assign_classes
 from pcalab.selection import count_for_threshold
 from pcalab.stage.picture import DPI, Bundle, as_still, bundle, pixels
-from pcalab.tables import SAMPLE, Table, read_table, writing
-from pcalab.tables.reading import SeveralSheets
-from pcalab.tables.spelling import UnclearDecimal
+from pcalab.tables import SAMPLE, Stop, Table, WayOn, class_lists_as_bytes
 
 SCALINGS = {"Not chosen": "", "As they are": "raw", "Standardised": "standardise"}
 DIRECTIONS = {"Choose, if these are marks": "", "Higher marks": "higher", "Lower marks (1 is best)": "lower"}
@@ -109,12 +106,13 @@ class Panel:
             self._whole = read_table(self._source, sheet=self.sheet.value, decimal=self.decimal.value)
         except ValueError as error:
             message = str(error)
-            if isinstance(error, SeveralSheets):
+            kind = error.findings[0].kind if isinstance(error, Stop) else None
+            if isinstance(error, Stop) and kind == "sheet":
                 message = "Several sheets hold a table. Choose one above; each is analysed on its own."
                 with self._quietly():
-                    self.sheet.options, self.sheet.value = error.names, None
+                    self.sheet.options, self.sheet.value = [way.value for way in error.ways_on], None
                 _show(True, self.sheet)
-            if isinstance(error, UnclearDecimal):
+            if kind == "decimal":
                 _show(True, self.decimal)
             self._status.value = report.stop(f"{self._name}: {message}")
             return
@@ -146,12 +144,7 @@ class Panel:
 
     def _update(self) -> None:
         ticked = [name for name, tick in self._ticks.items() if tick.value]
-        left_out: dict[Hashable, str] = {
-            name: self._whole.left_out.get(name, "it was not chosen")
-            for name in self._ticks
-            if name not in ticked
-        }
-        self.table = replace(self._whole, data=self._whole.numbers[ticked], left_out=left_out)
+        self.table = replace(self._whole, data=self._whole.numbers[ticked])
         self._rows.value = report.rows_used(self.table)
         self._place()
         self._fit()
@@ -206,11 +199,12 @@ class Panel:
         assign = partial(
             assign_classes, marks, self.count.value, scaling=self.scaling.value or None, **answers
         )
-        ways_on: tuple[guards.WayOn, ...] = ()
+        ways_on: tuple[WayOn, ...] = ()
         try:
             self.classes = assign(by=self.by.value)
-        except guards.DoubtfulMarks as doubt:
-            said, ways_on = report.stop(doubt.cause), doubt.ways_on
+        except Stop as doubt:
+            said = "".join(report.stop(finding.why) for finding in doubt.findings)
+            ways_on = tuple(way for way in doubt.ways_on if way.keyword not in ("corrections", "set_aside"))
         except ValueError as error:
             said = report.stop(error)
         else:
@@ -228,9 +222,9 @@ class Panel:
             buttons.append(_button("Forget my answers", self._forget))
         self._result.value, self._ways_on.children = said, buttons
 
-    def _take(self, way: guards.WayOn) -> None:
+    def _take(self, way: WayOn) -> None:
         with self._quietly():
-            if way.keyword == "drop":
+            if way.keyword == "skip_columns":
                 for name in way.value:
                     self._ticks[str(name)].value = False
             elif way.keyword in ("scaling", "by"):
@@ -251,7 +245,9 @@ class Panel:
     def _export(self, suffix: str) -> tuple[str, bytes] | None:
         if self.table is None or self.classes is None:
             return None
-        return f"{Path(self._name).stem}-classes{suffix}", writing.as_bytes(self.table, self.classes, suffix)
+        return f"{Path(self._name).stem}-classes{suffix}", class_lists_as_bytes(
+            self.table, self.classes, suffix
+        )
 
     def _on_change(self, action: Callable[[], None], *controls: widgets.ValueWidget) -> None:
         for control in controls:

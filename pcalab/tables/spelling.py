@@ -1,68 +1,113 @@
-"""Numbers as people write them: 12.5, 12,5, 1 250, 85%, 85分, 85*, 85 (A), ８５."""
+"""Numbers as people write them: 12.5, 12,5, 1 250, 85%, 85*, ８５, 12/20, 11.6 p."""
 
-import math
 import re
 import unicodedata
+from dataclasses import dataclass
+from math import nan
 
+import numpy as np
 import pandas as pd
 
-from pcalab.tables.files import Cell, Rows
+from pcalab.arrays import Array
+from pcalab.language import say
+from pcalab.tables.findings import Stop, WayOn, question
 
 
 def _spelling(point: str, groups: str) -> re.Pattern[str]:
     whole = rf"(?:\d+|[1-9]\d{{0,2}}(?:[{groups}]\d{{3}})+)"
-    return re.compile(rf"[-+]?(?:{whole}(?:[{point}]\d*)?|[{point}]\d+)(?:[eE][-+]?\d{{1,2}})?")
+    return re.compile(rf"[-+]?(?:{whole}(?:[{point}]\d*)?|[{point}]\d+)(?:[eE](?:[-+]\d)?\d\d?|[eE][-+]\d)?")
 
 
 SPELLINGS = {".": _spelling(".", ", '’"), ",": _spelling(",", ". '’")}
-DECORATION = re.compile(r"^['$£€¥]\s*|^=\"|\"$|\s*([%分点점€]|pts|marks|\*+|\([A-G][-+*]?\)| [A-G][-+*]?)$")
+AS_PYTHON = {".": str.maketrans("", "", ", '’"), ",": str.maketrans(",", ".", ". '’")}
+MANY_DECIMALS = re.compile(r"-?\d+\.\d{4,}")
+DECORATION = re.compile(r"^['$£€¥]\s*|^=\"|\"$|\s*([%分点점€]|pts|\*+|\([A-G][-+*]?\)| [A-G][-+*]?)$")
+SUFFIXED = re.compile(r"([-+]?[\d.,]*\d)( ?/ ?\d+| [^\d\s]{1,5})")
 
 
-def readings(cell: Cell) -> dict[str, float]:
-    """The cell's value under each decimal mark with which it is a number."""
+@dataclass
+class Spelt:
+    """A sheet's cells, three times over, in arrays of one shape."""
+
+    text: np.ndarray
+    values: Array  # NaN where the cell is not a number
+    stems: Array  # the number in a cell that goes on with a unit or a flag
+
+    def __getitem__(self, where: object) -> "Spelt":
+        return Spelt(self.text[where], self.values[where], self.stems[where])  # type: ignore[call-overload]
+
+
+def as_text(cell: str | float) -> str:
+    return cell if isinstance(cell, str) else f"{cell:.15g}"
+
+
+def readings(cell: str | float) -> tuple[float, ...]:
+    """The cell's value if the decimal mark is a point, and if it is a comma."""
     if not isinstance(cell, str):
-        return dict.fromkeys(SPELLINGS, cell)
+        return cell, cell
+    if MANY_DECIMALS.fullmatch(cell):  # most of the distinct cells of a large table
+        return float(cell), nan
     text = DECORATION.sub("", unicodedata.normalize("NFKC", cell).replace("−", "-"))
-    return {
-        mark: float(re.sub(rf"[^-+\deE{mark}]", "", text).replace(",", "."))
-        for mark, spelling in SPELLINGS.items()
-        if spelling.fullmatch(text)
-    }
+    return tuple(float(text.translate(AS_PYTHON[m])) if SPELLINGS[m].fullmatch(text) else nan for m in ".,")
 
 
-def values_of_cells(rows: Rows, separator: str, decimal: str | None) -> dict[Cell, float]:
-    """The value of every cell that is a number. The other cells settle how to read one such as 1,250."""
+def spell_out(grid: pd.DataFrame, separator: str, decimal: str | None) -> Spelt:
     if decimal not in (None, *SPELLINGS):
         raise ValueError(f"decimal is {decimal!r}. Choose '.' or ','.")
-    found = {
-        cell: read for cell in {cell for row in rows.values() for cell in row} if (read := readings(cell))
-    }
-    marks_seen = {mark for read in found.values() if len(read) == 1 for mark in read}
-    unclear = {cell for cell, read in found.items() if len(set(read.values())) > 1}
-    if decimal is None and len(marks_seen) == 1:
-        (decimal,) = marks_seen
-    if decimal is None and (
-        separator == ";" or "," in marks_seen or any("," in str(cell) for cell in unclear)
-    ):
-        for number, row in rows.items():
-            for cell in unclear.intersection(row):
-                raise UnclearDecimal(
-                    f"Row {number} holds {cell}, which may mean "
-                    f"{found[cell]['.']:g} or {found[cell][',']:g}. "
-                    "Say which is the decimal mark: decimal='.' or decimal=','."
-                )
-    values = {cell: read.get(decimal or ".", next(iter(read.values()))) for cell, read in found.items()}
-    return {cell: value for cell, value in values.items() if math.isfinite(value)}
+    places, distinct = pd.factorize(grid.to_numpy().ravel())
+    places = places.reshape(grid.shape)
+    text = np.array(list(map(as_text, distinct)), dtype=object)
+    both = np.fromiter(map(readings, distinct), (float, 2), len(distinct))
+    suffixed = np.zeros(len(distinct), bool)
+    for place in np.flatnonzero(np.isnan(both).all(axis=1)):
+        if found := SUFFIXED.fullmatch(text[place]):
+            both[place], suffixed[place] = readings(found[1]), True
+    both[np.isinf(both)] = nan
+
+    if (decimal or _decimal_mark(grid, places, text, both, separator)) == ",":
+        both = both[:, ::-1]
+    values = np.where(np.isnan(both[:, 0]), both[:, 1], both[:, 0])
+    return Spelt(
+        text[places], np.where(suffixed, nan, values)[places], np.where(suffixed, values, nan)[places]
+    )
 
 
-def with_fractions(numbers: pd.DataFrame, cells: pd.DataFrame) -> pd.DataFrame:
-    """Read 12/20 as 12, in a column whose fractions are all out of the same number."""
-    for name in numbers.columns[numbers.isna().mean() > 0.5]:
-        parts = cells[name].str.extract(r"^(\d+(?:[.,]\d\d?)?) ?/ ?(\d+)$")
-        if parts[1].nunique() == 1:
-            numbers[name] = numbers[name].fillna(parts[0].str.replace(",", ".").astype(float))
-    return numbers
+def _decimal_mark(
+    grid: pd.DataFrame, places: np.ndarray, text: np.ndarray, both: Array, separator: str
+) -> str:
+    """The other cells settle how to read one such as 1,250. If none does, the reader must."""
+    point, comma = ~np.isnan(both.T)
+    seen = "." * bool((point & ~comma).any()) + "," * bool((comma & ~point).any())
+    if len(seen) == 1:
+        return seen
+    unclear = (point & comma & (both[:, 0] != both[:, 1]))[places]
+    if separator != ";" and not seen:
+        # A point is taken at its word, unless 1.562 stands in a column with 561.
+        hundreds = ((both[:, 0] == both[:, 1]) & (np.abs(both[:, 0]) >= 100))[places]
+        unclear &= (np.abs(both[:, 0]) > np.abs(both[:, 1]))[places] | (hundreds[1:].sum(axis=0) > 0)
+    for row, column in np.argwhere(unclear)[:1]:
+        cell, (a, b) = text[places[row, column]], both[places[row, column]]
+        why = say(
+            "Row {row} holds {cell}, which may mean {a:g} or {b:g}.", row=grid.index[row], cell=cell, a=a, b=b
+        )
+        ways_on = (
+            WayOn(say("The decimal mark is a point"), "decimal", "."),
+            WayOn(say("It is a comma"), "decimal", ","),
+        )
+        raise Stop(question("decimal", why, *ways_on))
+    return "."
 
 
-class UnclearDecimal(ValueError):
-    """Only the reader knows whether 1,250 is more than a thousand."""
+def with_suffixes(body: Spelt) -> tuple[Array, list[str]]:
+    """The values, with those that carry one unit throughout a column, or a flag beside bare numbers."""
+    values, flagged = body.values.copy(), []
+    for column in np.flatnonzero(~np.isnan(body.stems).all(axis=0)):
+        rows = np.flatnonzero(~np.isnan(body.stems[:, column]))
+        suffixes = {SUFFIXED.sub(r"\2", cell).replace(" ", "") for cell in body.text[rows, column]}
+        has_bare_numbers = not np.isnan(values[:, column]).all()
+        if has_bare_numbers and not any("/" in suffix for suffix in suffixes):
+            flagged += list(body.text[rows, column])
+        elif len(suffixes) > 1 or len(rows) < len(values) / 2 and has_bare_numbers:
+            continue
+        values[rows, column] = body.stems[rows, column]
+    return values, flagged

@@ -1,8 +1,8 @@
 """How often assign_classes stops, on simulated gradebooks of 2 to 10 subjects: honest, then faulty."""
 
 from pcalab import assign_classes
-from pcalab.marks.guards import DoubtfulMarks
-from tests.marks import simulated
+from pcalab.tables import Stop
+from tests.gradebook import simulated
 
 SIZES, EACH = (10, 20, 50, 400), 90
 
@@ -10,7 +10,7 @@ SIZES, EACH = (10, 20, 50, 400), 90
 def stops(marks):
     try:
         assign_classes(marks, 3)
-    except DoubtfulMarks:
+    except Stop:
         return True
     return False
 

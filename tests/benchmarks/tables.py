@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from pcalab import assign_classes, read_table
-from tests.marks.simulated import ordinary
+from tests.gradebook.simulated import ordinary
 
 
 def gradebook(students):

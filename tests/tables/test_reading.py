@@ -8,8 +8,8 @@ import pytest
 from sklearn.datasets import load_breast_cancer, load_iris, load_wine
 
 from pcalab import assign_classes, read_table
-from pcalab.tables import files
-from tests.marks import simulated
+from pcalab.tables import files, workbooks
+from tests.gradebook import simulated
 from tests.tables.twenty import CLEAN, GRADEBOOKS, MARKS, USUAL, classes_of, rows_of, workbook
 
 HEAD, BODY = CLEAN.split("\n", 1)
@@ -210,7 +210,7 @@ REFUSED = {
     "headings alone": (HEAD, "No table"),
     "prose": ("Dear parent,\nterm ends soon.\n", "No table"),
     "a picture": (b"\x89PNG\r\n\x1a\n" + bytes(range(256)) * 9, "binary"),
-    "old xls": (b"\xd0\xcf\x11\xe0" + bytes(600), "old xls"),
+    "old xls": (b"\xd0\xcf\x11\xe0" + bytes(600), "damaged"),
     "half a workbook": (workbook(marks=rows_of(MARKS))[:3000], "cut short"),
     "half a row": (CLEAN[:-4], "cut short"),
     "an open quote": (CLEAN.replace("\n7,", '\n"7,'), "Row 8 opens a quote"),
@@ -229,7 +229,6 @@ REFUSED = {
     "a second table": (CLEAN + "id,physics,history\n1,50,60\n", "second table"),
     "an unknown summary": (CLEAN + "Bestanden,14,18\n", "Row 22 .* 'Bestanden' in place of an id"),
     "another order and case": (f"id,Paper A,Paper B\n{BODY}ID,PAPER B,PAPER A\n21,5,6\n", "another order"),
-    "too wide": ("1," * 1001 + "\n", "1,000 columns"),
 }
 
 
@@ -242,7 +241,7 @@ def test_what_cannot_be_read_safely_is_refused_with_its_cause(content, cause):
 @pytest.mark.parametrize("limit", ["MAX_BYTES", "MAX_UNPACKED_BYTES", "MAX_CELLS"])
 def test_limits(limit, monkeypatch):
     content = workbook(marks=rows_of(MARKS))
-    monkeypatch.setattr(files, limit, 50)
+    monkeypatch.setattr(workbooks if "UNPACKED" in limit else files, limit, 50)
     with pytest.raises(ValueError, match="too large"):
         read(content)
 

@@ -63,7 +63,7 @@ def test_nothing_is_replaced_unasked_and_the_input_never(result, tmp_path):
         export(*result, tmp_path / "out.csv")
     assert (tmp_path / "out.csv").read_bytes() == b"earlier"
     assert export(*result, tmp_path / "out.csv", overwrite=True).read_bytes() != b"earlier"
-    with pytest.raises(ValueError, match="the marks came from"):
+    with pytest.raises(ValueError, match="the data came from"):
         export(*result, tmp_path / "marks.csv", overwrite=True)
     assert (tmp_path / "marks.csv").read_bytes() == before
 

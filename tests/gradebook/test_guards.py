@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from pcalab import assign_classes, datasets
-from pcalab.marks.guards import DoubtfulMarks
-from tests.marks import simulated
+from pcalab.tables import Stop
+from tests.gradebook import simulated
 
 MARKS = datasets.students()
 SPORT = [80, 62, 71, 85, 77, 66, 74, 81, 69, 72, 83, 70, 64, 88, 75, 73, 79, 76, 68, 78]
@@ -33,24 +33,24 @@ DOUBTFUL = {
 
 @pytest.mark.parametrize(("marks", "cause"), DOUBTFUL.values(), ids=DOUBTFUL)
 def test_doubtful_marks_stop_and_every_way_on_gets_past_the_stop(marks, cause):
-    with pytest.raises(DoubtfulMarks, match=cause) as stop:
+    with pytest.raises(Stop, match=cause) as stop:
         assign_classes(marks, 5)
     assert len(stop.value.ways_on) >= 2
     for way in stop.value.ways_on:
         kept, keywords = (
             (marks.drop(columns=way.value), {})
-            if way.keyword == "drop"
+            if way.keyword == "skip_columns"
             else (marks, {way.keyword: way.value})
         )
         try:
             assert assign_classes(kept, 5, **keywords)["class"].count() >= 10
-        except DoubtfulMarks as next_stop:
-            assert next_stop.cause != stop.value.cause
+        except Stop as next_stop:
+            assert str(next_stop) != str(stop.value)
 
 
 @pytest.mark.parametrize("keywords", [{"by": "total"}, {"scaling": "standardise"}, {"zeros": "real"}])
 def test_answering_one_question_does_not_hide_a_slip(keywords):
-    with pytest.raises(DoubtfulMarks, match="1220"):
+    with pytest.raises(Stop, match="1220"):
         assign_classes(changed(2, "english", 1220), 5, **keywords)
 
 
@@ -61,9 +61,9 @@ def test_a_single_zero_is_a_mark_and_is_pointed_out():
 def test_an_unrelated_subject_stops_in_a_year_group_whatever_the_sign_of_its_weight():
     signs = set()
     for marks in simulated.gradebooks(simulated.unrelated_sport, 400, 8):
-        with pytest.raises(DoubtfulMarks, match="'sport'") as stop:
+        with pytest.raises(Stop, match="'sport'") as stop:
             assign_classes(marks, 5)
-        signs.add("negative" in stop.value.cause)
+        signs.add("negative" in str(stop.value))
     assert signs == {True, False}
 
 
@@ -76,7 +76,7 @@ def test_honest_marks_pass(change):
 @pytest.mark.parametrize("change", simulated.FAULTY, ids=lambda change: change.__name__)
 def test_faulty_marks_stop(change):
     for marks in simulated.gradebooks(change, 30, 5):
-        with pytest.raises(DoubtfulMarks, match="'subject A'"):
+        with pytest.raises(Stop, match="'subject A'"):
             assign_classes(marks, 5)
 
 
