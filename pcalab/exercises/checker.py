@@ -112,10 +112,8 @@ class NumberExercise(Exercise):
     def judge(self, answer: Any) -> Finding:
         got, want = numbers(answer), np.asarray(self.solution, dtype=float).squeeze()
         form = say("a list of {n} numbers", n=want.size) if want.ndim == 1 else explain.form(want)
-        if explain.is_notation(answer):
-            return "wrong", say("The answer is {form}. The derivations' symbols hold none.", form=form)
         if got is None:
-            return "wrong", say("The answer is {form}, with no quotes, units or % sign.", form=form)
+            return "wrong", say("The answer is {form}, with no symbols, quotes, units or % sign.", form=form)
         got = got.squeeze()
         if got.shape == want.shape and self._near(got, want).all():
             return "right", say(self.why)

@@ -61,10 +61,10 @@ def difference(result: Any, want: Array, same: Callable[[Array, Array], bool]) -
         return say("Your function gave back `None`. Does it end with `return`?")
     if got is None and isinstance(result, np.ndarray) and np.iscomplexobj(result):
         return say("Your result has complex numbers. For a symmetric matrix use `eigh`, not `eig`.")
+    if got is not None and got.T.shape == want.shape and same(got.T, want):
+        return say("The numbers are right, but rows and columns have changed places.")
     if got is None or got.shape != want.shape:
-        shapes = say("The result should be {want}, and yours is {got}.", want=form(want), got=form(result))
-        turned = got is not None and got.shape == want.T.shape
-        return f"{shapes} {say('Rows and columns have changed places.')}" if turned else shapes
+        return say("The result should be {want}, and yours is {got}.", want=form(want), got=form(result))
     if not np.isfinite(got).all():
         return say("Your result has `nan` or `inf`. Look for a division by zero or the root of a negative.")
     if same is up_to_sign:
@@ -93,7 +93,7 @@ def _first_wrong_entry(got: Array, want: Array, decimals: int) -> str:
     )
 
 
-def is_notation(value: Any) -> bool:
+def _is_notation(value: Any) -> bool:
     """Whether this is a symbol or an operation of the derivations. To import them would load sympy."""
     return str(getattr(value, "__module__", "")).startswith("pcalab.derivation")
 
@@ -106,13 +106,13 @@ def slips(function: Callable[..., Any]) -> Iterator[str]:
     outside = function.__globals__
     used = {step.argval: outside.get(step.argval) for step in steps if step.opname == "LOAD_GLOBAL"}
     for name, value in (used | dict(inspect.getclosurevars(function).nonlocals)).items():
-        if is_notation(value) and inspect.isfunction(value):
+        if _is_notation(value) and inspect.isfunction(value):
             yield say(
                 "`{name}` belongs to the derivations, and works on symbols only. On arrays use numpy, "
                 "as in `np.sum(A**2)`, `np.trace(A)` or `np.sqrt(A)`.",
                 name=name,
             )
-        elif is_notation(value):
+        elif _is_notation(value):
             yield say(
                 "`{name}` is a symbol of the derivations, and holds no numbers. Work from your function's "
                 "arguments: the sizes of an array `A` are `len(A)` and `A.shape[1]`.",

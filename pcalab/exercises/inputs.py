@@ -54,7 +54,8 @@ class Draw:
 
     def shape(self) -> tuple[int, int]:
         """Rows and columns, at least two of each: numpy's `cov` takes a single one for a flat array."""
-        short = self.count(min(self.size - 1, 14), least=2)
+        most = min(self.size - 1, 14)
+        short = self.count(most, least=max(2, most // 2))
         shapes = {"tall": (self.size, short), "wide": (short, self.size), "square": (short + 1, short + 1)}
         return shapes[self.form]
 
@@ -75,7 +76,8 @@ class Draw:
     def table_and_count(self) -> tuple[Array, int]:
         """A table, and a number of its components: any from one to all."""
         table = self.table()
-        return table, self.count(min(len(table) - 1, table.shape[1]))
+        rank = min(len(table) - 1, table.shape[1])
+        return table, self.pick(self.count(rank), self.count(rank), rank)
 
     def rows_like(self, table: Array) -> Array:
         """New rows round another mean: one, as many as the table has rows or columns, or any number."""
