@@ -65,7 +65,7 @@ def swipe(page, *places):
 @pytest.fixture(scope="module")
 def lesson(lab):
     with lab.open("01", has_touch=True) as page:
-        expect(page.locator(".pcalab-stage")).to_have_count(4)
+        expect(page.locator(".pcalab-stage")).to_have_count(3)
         yield page
 
 

@@ -8,7 +8,7 @@ from pcalab.course.lessons import shipped_lessons
 
 LONGEST = 45
 WORDS_A_MINUTE = 130
-MINUTES = {"line of code": 0.15, "formula": 0.5, "step": 0.6, "picture": 0.5, "widget": 2, "prediction": 1}
+MINUTES = {"line of code": 0.15, "formula": 0.5, "step": 1, "picture": 0.5, "widget": 2, "prediction": 1}
 EXERCISE_MINUTES = {"choice": 1, "number": 3, "step": 3, "code": 4}
 
 
