@@ -17,7 +17,7 @@ from pcalab.language import say
 MAX_BYTES = 50_000_000
 MAX_CELLS = 5_000_000
 ENCODINGS = [
-    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "big5", "cp932", "cp949"),
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "big5", "cp932", "cp949"),
     *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254"),
 ]
 HAS_CONTENT = re.compile(r"[^\W_]")  # a row of dashes is as good as empty

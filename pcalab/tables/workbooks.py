@@ -35,12 +35,9 @@ def visible_sheets(content: bytes) -> dict[str, files.Sheet]:
     """A formula gives the value that was last saved with it."""
     try:
         surveys = dict(_survey_xls(content) if content.startswith(XLS) else _survey_zip(content))
-        book = CalamineWorkbook.from_filelike(io.BytesIO(content), load_merged_cells=False)
-        return {
-            name: _sheet(book.get_sheet_by_name(name).to_python(skip_empty_area=False), surveys[name])
-            for name in (s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible)
-            if name in surveys
-        }
+        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+        shown = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
+        return {name: _sheet(book, name, surveys[name]) for name in shown if name in surveys}
     except files.TooLarge:
         raise
     except Exception as error:  # damage can show anywhere in zipfile, the XML parser, xlrd or calamine
@@ -48,7 +45,8 @@ def visible_sheets(content: bytes) -> dict[str, files.Sheet]:
         raise ValueError(why) from error
 
 
-def _sheet(lines: list[list], survey: Survey) -> files.Sheet:
+def _sheet(book: CalamineWorkbook, name: str, survey: Survey) -> files.Sheet:
+    lines: list[list] = book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
     for column, digits in survey.digits.items():
         for line in lines:
             if isinstance(line[column - 1], float) and line[column - 1].is_integer():
