@@ -1,23 +1,27 @@
 """Derivations that are shown and checked from the same objects. The course's letters are in `symbols`."""
 
 from pcalab.derivation.chain import Chain, argued, derive
-from pcalab.derivation.expressions import Expr, Index, Size, Symbol
+from pcalab.derivation.expressions import Expr, Index, NumbersMixedIn, Size, Symbol
 from pcalab.derivation.hypotheses import (
     Hypothesis,
     assume,
     define,
     eigenvector,
     orthonormal,
+    positive,
     scaled,
     symmetric,
 )
+from pcalab.derivation.judging import Examples, Judgement
 from pcalab.derivation.operations import (
     Sum,
     columns,
+    det,
     diag,
     grad,
     group,
     identity,
+    inv,
     matrix,
     norm2,
     ones,
@@ -28,9 +32,12 @@ from pcalab.derivation.operations import (
 
 __all__ = [
     "Chain",
+    "Examples",
     "Expr",
     "Hypothesis",
     "Index",
+    "Judgement",
+    "NumbersMixedIn",
     "Size",
     "Sum",
     "Symbol",
@@ -39,15 +46,18 @@ __all__ = [
     "columns",
     "define",
     "derive",
+    "det",
     "diag",
     "eigenvector",
     "grad",
     "group",
     "identity",
+    "inv",
     "matrix",
     "norm2",
     "ones",
     "orthonormal",
+    "positive",
     "rows",
     "scaled",
     "sqrt",

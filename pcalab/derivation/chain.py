@@ -7,12 +7,12 @@ from itertools import pairwise
 from typing import Any
 
 from pcalab.derivation import display
-from pcalab.derivation.examples import LARGEST_ENTRIES, Example, Meaningless
 from pcalab.derivation.expressions import Expr, Operand, as_expr
-from pcalab.derivation.hypotheses import Hypothesis, meeting
+from pcalab.derivation.hypotheses import Hypothesis
+from pcalab.derivation.judging import Examples, Judgement
+from pcalab.language import say
 
 RELATIONS = {"=": "=", "<=": r"\le", ">=": r"\ge"}
-ATTEMPTS = 5  # an example may divide by zero by chance, and is then drawn again
 
 
 @dataclass(frozen=True)
@@ -38,52 +38,33 @@ class Chain:
     given: tuple[Hypothesis, ...] = ()
 
     @cached_property
-    def objections(self) -> dict[int, str]:
-        """Why each refused step is refused, by its number from 1."""
+    def judgements(self) -> dict[int, Judgement]:
+        """What became of each step that is not argued, by its number from 1."""
         examples = Examples(self.given)
         lines = pairwise([self.start, *(step.line for step in self.steps)])
         return {
-            number: objection
+            number: examples.judge(above, line)
             for number, (step, (above, line)) in enumerate(zip(self.steps, lines, strict=True), start=1)
-            if not step.argued and (objection := examples.objection(above, line))
+            if not step.argued
         }
 
+    @property
+    def objections(self) -> dict[int, str]:
+        """Why each step that is refused or cannot be judged has no tick."""
+        return {number: judged.why for number, judged in self.judgements.items() if not judged.holds}
+
+    def _rows(self) -> list[display.Row]:
+        return [
+            display.Row(step.relation, step.line, step.reason, self.judgements.get(number))
+            for number, step in enumerate(self.steps, start=1)
+        ]
+
     def __repr__(self) -> str:
-        return f"{self.title}: {display.verdict(self)}"
+        return f"{self.title}: {display.verdict(self._rows())}"
 
     def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, str], dict[str, Any]]:
-        head, rows, foot = display.pieces(self)
-        pieces = {"title": self.title, "head": head, "rows": rows, "foot": foot}
-        return {"text/markdown": head + "".join(rows) + foot}, {"derivation": pieces}
-
-
-class Examples:
-    """The three examples that meet some hypotheses."""
-
-    def __init__(self, given: Sequence[Hypothesis]) -> None:
-        self.given = given
-        self._made: dict[tuple[int, int], Example] = {}
-
-    def objection(self, above: Expr, line: Expr) -> str | None:
-        """The smallest counterexample to `above = line`, in words, or None if there is none."""
-        for number in range(len(LARGEST_ENTRIES)):
-            try:
-                case = self._disagreement(above, line, number)
-            except Meaningless as fault:
-                return f"This has no value: {fault}."
-            if case:
-                return display.counterexample(case, above, line)
-        return None
-
-    def _disagreement(self, above: Expr, line: Expr, number: int) -> Example | None:
-        for attempt in range(ATTEMPTS):
-            try:
-                if (number, attempt) not in self._made:
-                    self._made[number, attempt] = meeting(self.given, number, attempt)
-                return self._made[number, attempt].disagreement(above, line)
-            except ZeroDivisionError:
-                continue
-        raise Meaningless("it divides by zero")
+        page = display.page(self.title, [h.latex for h in self.given], self.start, self._rows())
+        return {"text/markdown": page}, {"pcalab": {"kind": "derivation", "title": self.title}}
 
 
 def derive(
@@ -91,6 +72,6 @@ def derive(
 ) -> Chain:
     """A derivation: the first line, then `(line, reason)` for each line that equals the one above it."""
     if not steps or not all(isinstance(s, Step) or (isinstance(s, tuple) and len(s) == 2) for s in steps):
-        raise ValueError('After the title and the first line, write each step as (line, "reason").')
+        raise ValueError(say('After the title and the first line, write each step as (line, "reason").'))
     made = tuple(step if isinstance(step, Step) else Step(as_expr(step[0]), step[1]) for step in steps)
     return Chain(title, as_expr(start), made, tuple(given))

@@ -1,91 +1,100 @@
 """A chain as Markdown: an HTML table of LaTeX, using only what an untrusted notebook may show."""
 
-from __future__ import annotations
+from collections.abc import Sequence
+from typing import NamedTuple
 
-import re
-from contextlib import suppress
-from typing import TYPE_CHECKING
+from pcalab.derivation.expressions import Expr
+from pcalab.derivation.judging import Judgement, unbroken
+from pcalab.language import say, say_count
 
-import sympy
-
-from pcalab.derivation.examples import Example, FreeIndex, shape_of
-from pcalab.derivation.expressions import Expr, Index
-
-if TYPE_CHECKING:
-    from pcalab.derivation.chain import Chain
-
-CELL = "text-align:left;vertical-align:middle;padding:0.35em 0.4em;border:none"
-REFUSED = "border-left:4px solid #d62728;padding-left:0.8em"
-
-
-def pieces(chain: Chain) -> tuple[str, list[str], str]:
-    """Head, rows and foot. The head, any number of leading rows and the foot make a whole page."""
-    given = ", &ensp;".join(f"${hypothesis.latex}$" for hypothesis in chain.given)
-    head = (
-        f"**{chain.title}**"
-        + (f"\n\nGiven &ensp;{_unbroken(given)}:" if given else "")
-        + '\n\n<table class="pcalab-derivation" style="width:100%;max-width:58em;margin:0;font-size:100%;'
-        'table-layout:auto">\n'
-    )
-    rows = [_row("", chain.start.latex, "", "")]
-    for number, step in enumerate(chain.steps, start=1):
-        objection = chain.objections.get(number)
-        mark = "<i>argued</i>" if step.argued else "<b>✗</b>" if objection else "✓"
-        relation = r"\ne" if objection else step.relation
-        rows.append(_row(f"({number})", rf"\quad {relation} {step.line.latex}", step.reason, mark, objection))
-    return head, rows, f"</table>\n\n*{verdict(chain)}*"
+# A notebook's output has no style sheet, and so no rule for narrow screens. Each row wraps by itself:
+# first the reason drops below the formula, then the formula breaks between its terms.
+TABLE = "display:block;width:100%;max-width:58em;margin:0;font-size:100%"
+ROW = "display:flex;flex-wrap:wrap;align-items:center;padding:0.25em 3.2em 0.25em 2em;background:transparent"
+CELL = "display:block;text-align:left;padding:0.1em 0;border:none;max-width:none"
+NUMBER = "width:2em;margin-left:-2em"
+SCROLLS = "overflow-x:auto;overflow-y:hidden"
+FORMULA = f"flex:0 1 auto;min-width:48%;{SCROLLS}"
+REASON = "flex:1 1 14em;margin-left:1em"
+MARK = "width:3.2em;margin-right:-3.2em;text-align:right"
+NOTE = f"flex:1 1 auto;{SCROLLS};margin-right:-3.2em;padding-left:0.8em;border-left:4px solid"
+COLOURS = {"refused": "#d62728", "unjudged": "#888888"}
+MARKS = {"holds": "✓", "refused": "<b>✗</b>", "unjudged": "<b>?</b>"}
 
 
-def verdict(chain: Chain) -> str:
-    def steps(numbers: list[int]) -> str:
-        return f"Step{'s' * (len(numbers) > 1)} {', '.join(map(str, numbers))}"
+class Row(NamedTuple):
+    relation: str
+    line: Expr
+    reason: str
+    judgement: Judgement | None  # an argued step has none
 
-    argued = [number for number, step in enumerate(chain.steps, start=1) if step.argued]
-    checked = len(chain.steps) - len(argued) - len(chain.objections)
-    return " ".join(
-        sentence
-        for sentence, applies in [
-            (f"{steps(list(chain.objections))} refused.", chain.objections),
-            ("✓ means checked exactly, on three examples.", checked),
-            (f"{steps(argued)}: argued in words, not checked.", argued),
-        ]
-        if applies
-    )
+    @property
+    def status(self) -> str:
+        return self.judgement.status if self.judgement else "argued"
 
 
-def counterexample(case: Example, above: Expr, line: Expr) -> str:
-    before, after = case[above], case[line]
-    values = []
-    for name, symbol in {**above.symbols, **line.symbols}.items():
-        with suppress(FreeIndex):  # an index that is summed over has no one value
-            values.append((isinstance(symbol, Index), f"${name} = {_written(case[symbol])}$"))
-    setting = f"Take {', '.join(text for _, text in sorted(values))}. Then " if values else "Here "
-    if before.shape != after.shape:
-        sides = f"${above.latex}$ is {shape_of(before)}, but ${line.latex}$ is {shape_of(after)}."
-    else:
-        sides = f"${above.latex} = {_written(before)}$, but ${line.latex} = {_written(after)}$."
-    return _unbroken(setting + sides)
+def page(title: str, given: Sequence[str], start: Expr, rows: Sequence[Row]) -> str:
+    hypotheses = unbroken(", &ensp;".join(f"${latex}$" for latex in given))
+    steps = "".join(_step(number, row) for number, row in enumerate(rows, start=1))
+    paragraphs = [
+        f"**{title}**",
+        *([say("Given &ensp;{hypotheses}:", hypotheses=hypotheses)] if given else []),
+        f'<table class="pcalab-derivation" style="{TABLE}"><tbody style="display:block">\n'
+        f"{_line('', start.terms, '', '')}{steps}</tbody></table>",
+        f"*{verdict(rows)}*",
+    ]
+    return "\n\n".join(paragraphs)
 
 
-def _unbroken(text: str) -> str:
-    """Braces keep MathJax from breaking a formula across lines."""
-    return re.sub(r"\$(.+?)\$", r"${\1}$", text)
+def verdict(rows: Sequence[Row]) -> str:
+    def numbered(status: str) -> list[str]:
+        return [str(number) for number, row in enumerate(rows, start=1) if row.status == status]
+
+    sentences = []
+    if steps := numbered("refused"):
+        sentences.append(
+            say_count("Step {steps} refused.", "Steps {steps} refused.", len(steps), steps=", ".join(steps))
+        )
+    if steps := numbered("unjudged"):
+        sentences.append(
+            say_count(
+                "Step {steps} could not be checked.",
+                "Steps {steps} could not be checked.",
+                len(steps),
+                steps=", ".join(steps),
+            )
+        )
+    if numbered("holds"):
+        sentences.append(say("✓ means checked exactly, on four examples or more."))
+    if steps := numbered("argued"):
+        sentences.append(
+            say_count(
+                "Step {steps}: argued in words, not checked.",
+                "Steps {steps}: argued in words, not checked.",
+                len(steps),
+                steps=", ".join(steps),
+            )
+        )
+    return " ".join(sentences)
 
 
-def _written(value: sympy.Matrix) -> str:
-    # A long fraction is exact, but nobody can read its size.
-    value = value.expand().applyfunc(lambda x: x.evalf(4) if x.is_Rational and x.q > 200 else x)
-    return sympy.latex(value[0] if value.shape == (1, 1) else value, mat_delim="(")
+def _step(number: int, row: Row) -> str:
+    relation = {"refused": r"\ne", "unjudged": r"\overset{?}{=}"}.get(row.status, row.relation)
+    first, *rest = row.line.terms
+    mark = MARKS.get(row.status) or f"<i>{say('argued')}</i>"
+    html = _line(f"({number})", [rf"\quad {relation} {first}", *rest], row.reason, mark)
+    if row.judgement and row.judgement.why:
+        html += _row(f'<td colspan="4" style="{CELL};{NOTE} {COLOURS[row.status]}">{row.judgement.why}</td>')
+    return html
 
 
-def _row(number: str, latex: str, reason: str, mark: str, objection: str | None = None) -> str:
-    start = '<tr class="pcalab-step" style="background:transparent">'
-    row = (
-        f'{start}<td style="{CELL};width:1.5em">{number}</td>'
-        rf'<td style="{CELL};white-space:nowrap;width:36%">${{\displaystyle {latex}}}$</td>'
-        f'<td style="{CELL};padding-left:1.2em">{_unbroken(reason)}</td>'
-        f'<td style="{CELL};width:1.5em;text-align:right">{mark}</td></tr>\n'
-    )
-    if objection:
-        row += f'{start}<td colspan="4" style="{CELL}"><div style="{REFUSED}">{objection}</div></td></tr>\n'
-    return row
+def _line(number: str, terms: Sequence[str], reason: str, mark: str) -> str:
+    # The empty braces keep a leading + or - spaced as it is between two terms.
+    pieces = [terms[0], *("{} " + term for term in terms[1:])]
+    formula = "&#8203;".join(rf"${{\displaystyle {piece}}}$" for piece in pieces)
+    cells = [(NUMBER, number), (FORMULA, formula), (REASON, unbroken(reason)), (MARK, mark)]
+    return _row("".join(f'<td style="{CELL};{style}">{content}</td>' for style, content in cells))
+
+
+def _row(cells: str) -> str:
+    return f'<tr class="pcalab-step" style="{ROW}">{cells}</tr>\n'

@@ -1,18 +1,16 @@
 """A hypothesis is an equation, and a way to make an example meet it exactly while staying general."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import sympy
 from sympy import Matrix
 
-from pcalab.derivation.examples import Example
-from pcalab.derivation.expressions import Expr, Operand, Size, Symbol, as_expr
-from pcalab.derivation.operations import identity, unknowns
-
-
-class Unmet(ValueError):
-    """No example was found that meets all the hypotheses."""
+from pcalab.derivation import powers
+from pcalab.derivation.examples import Example, Meaningless, Unsuitable, WrongSize, equal
+from pcalab.derivation.expressions import Expr, Operand, Symbol, as_expr, summands
+from pcalab.derivation.operations import Slice, identity
+from pcalab.language import say
 
 
 @dataclass(frozen=True)
@@ -22,7 +20,11 @@ class Hypothesis:
     left: Expr
     right: Expr
     meet: Callable[[Example], None] | None = None
-    solve_for: Symbol | None = None
+    solve_for: Expr | None = None
+
+    def __post_init__(self) -> None:
+        for side in ("left", "right"):
+            object.__setattr__(self, side, as_expr(getattr(self, side)))
 
     @property
     def latex(self) -> str:
@@ -30,99 +32,129 @@ class Hypothesis:
 
     @property
     def is_definition(self) -> bool:
-        return self.meet is None and self.solve_for is None
+        return self.meet is None and self.solve_for is None and isinstance(self.left, Symbol)
+
+    def holds(self, example: Example) -> bool:
+        return all(example.each(lambda at: equal(*summands(at, self.left, self.right))))
+
+
+class Positive(Hypothesis):
+    @property
+    def latex(self) -> str:
+        return rf"{self.left.latex} \gt 0"
+
+    def holds(self, example: Example) -> bool:
+        return all(example.each(lambda at: all(entry.is_positive for entry in at[self.left])))
 
 
 def define(symbol: Symbol, meaning: Operand) -> Hypothesis:
     """The symbol is short for an expression."""
-    if not isinstance(symbol, Symbol) or symbol.latex in as_expr(meaning).symbols:
-        raise ValueError("A definition gives one symbol a meaning in other symbols. Otherwise use assume.")
+    if not isinstance(symbol, Symbol) or as_expr(meaning).uses(symbol):
+        raise ValueError(
+            say("A definition gives one symbol a meaning in other symbols. Otherwise use assume.")
+        )
     return Hypothesis(symbol, as_expr(meaning))
 
 
-def assume(left: Expr, right: Operand, *, solve_for: Symbol) -> Hypothesis:
-    """An equation linear in one symbol, solved together with the earlier ones for that symbol."""
-    return Hypothesis(left, as_expr(right), solve_for=solve_for)
+def assume(left: Expr, right: Operand, *, solve_for: Expr) -> Hypothesis:
+    """An equation, solved together with the earlier ones for a symbol or a part of one."""
+    stated = Hypothesis(left, as_expr(right), solve_for=solve_for)
+    if isinstance(solve_for, Symbol | Slice):
+        # Many quadratic equations at once are beyond the solver, but these have a known answer.
+        unit = orthonormal(solve_for)
+        if stated.latex in (unit.latex, f"{unit.right} = {unit.left}", f"{unit.left - unit.right} = 0"):
+            return Hypothesis(left, stated.right, unit.meet)
+    return stated
 
 
-def symmetric(square: Symbol) -> Hypothesis:
+def symmetric(square: Expr) -> Hypothesis:
     return assume(square.T, square, solve_for=square)
 
 
-def orthonormal(axes: Symbol) -> Hypothesis:
+def positive(numbers: Expr) -> Hypothesis:
+    """A number, or every entry of a vector, is greater than 0."""
+
+    def meet(example: Example) -> None:
+        if 1 not in example[numbers].shape:
+            raise Meaningless(say("Only a number or a vector can be called positive."))
+        if isinstance(numbers, Symbol | Slice):  # anything else is left to the luck of the draw
+            example[numbers] = example[numbers].applyfunc(lambda x: x**2)  # squares have simple roots
+
+    return Positive(numbers, as_expr(0), meet)
+
+
+def orthonormal(axes: Symbol | Slice) -> Hypothesis:
     """WᵀW = I, or wᵀw = 1 for a vector."""
+    if not isinstance(axes, Symbol | Slice):
+        raise ValueError(say("orthonormal takes a symbol, or some of its columns."))
 
     def meet(example: Example) -> None:
         size, count = example[axes].shape
-        drawn = example.draw(f"turn {axes.latex}", size, size).upper_triangular(1)
+        if count > size:
+            raise WrongSize(say("${x}$ has more columns than rows, so they are not orthonormal.", x=axes))
+        if size == 1:
+            example.choices.add(axes.latex)
+        name = f"{list(axes.symbols)} {axes.latex} {[value[0] for value in example.bound.values()]}"
+        drawn = example.draw(f"turn {name}", size, size).upper_triangular(1)
         # The Cayley transform of a skew matrix is a rotation with rational entries.
         skew, one = 2 * (drawn - drawn.T), sympy.eye(size)  # doubled, as 1 gives a right angle
-        mirrors = sympy.diag(*map(sympy.sign, example.draw(f"mirror {axes.latex}", size, 1)))
-        example[axes] = ((one - skew) * (one + skew).inv() * mirrors)[:, :count]
+        mirrors = sympy.diag(*map(sympy.sign, example.draw(f"mirror {name}", size, 1)))
+        example[axes] = ((one - skew) * powers.inverse(one + skew, example) * mirrors)[:, :count]
 
-    return Hypothesis(
-        axes.T @ axes, as_expr(1) if axes.columns.latex == "1" else identity(axes.columns), meet
-    )
+    right = as_expr(1) if axes.columns.latex == "1" else identity(axes.columns)
+    return Hypothesis(axes.T @ axes, right, meet)
 
 
-def scaled(square: Expr, target: Operand, *, stretch: Symbol) -> Hypothesis:
+def scaled(square: Expr, target: Operand, *, stretch: Expr) -> Hypothesis:
     """A quadratic such as αᵀKα equals a number. Only a length changes, so an eigenvector stays one."""
     right = as_expr(target)
 
     def meet(example: Example) -> None:
-        example[stretch] = example[stretch] * sympy.sqrt(example.scalar(right / square))
+        if len(example[stretch]) == 1:
+            example.choices.add(stretch.latex)
+        example[stretch] = example[stretch] * powers.root(example.scalar(right / square))
 
     return Hypothesis(square, right, meet)
 
 
 def eigenvector(
-    square: Expr, vector: Symbol, value: Expr, *, move: Symbol, data: Expr | None = None
+    square: Expr, vector: Expr, value: Operand, *, move: Symbol, data: Expr | None = None
 ) -> Hypothesis:
     """`square @ vector = value * vector`, where `square` is a multiple of FᵀF or FFᵀ.
 
     F is `data`: the symbol `move` itself, or its centred form. The eigenvalue comes out positive.
     """
-    left, right = square @ vector, value * vector
-    (eigenvalue,) = (symbol for symbol in value.symbols.values() if not isinstance(symbol, Size))
+    left, right, table = square @ vector, value * vector, move if data is None else data
+
+    def is_along(example: Example) -> bool:
+        image, axis = example[left], example[vector]
+        return equal(image * axis.dot(axis), axis * axis.dot(image))
 
     def meet(example: Example) -> None:
-        F = example[move if data is None else data]
-        weighs_rows = vector.rows.latex == move.rows.latex
-        axis = example.draw(f"axis {vector.latex}", F.cols, 1) if weighs_rows else example[vector]
-        scores = F * axis
-        if scores.is_zero_matrix:
-            raise ZeroDivisionError
-        # The axis is an eigenvector once its scores are perpendicular to those of every direction across it.
-        across = sympy.eye(F.cols) - axis * axis.T / axis.dot(axis)
-        example[move] -= scores * scores.T * F * across / scores.dot(scores)
-        if weighs_rows:
-            example[vector] = scores
-        _solve(example, eigenvalue, [Hypothesis(left, right)])
+        if square is move or move.key not in example.definitions.reach(square):
+            return  # no data stand behind the matrix, so the equation is solved like any other
+        F, before = example[table], example[move]
+        if F.cols == len(example[vector]):
+            example[move] = before - _askew(F, example[vector])
+            if F.rows != F.cols or is_along(example):
+                return
+            example[move] = before
+        if data is not None:  # the weights of centred rows are centred too
+            example[vector] = F * example.draw(f"axis {vector.latex}", F.cols, 1)
+        if F.rows == len(example[vector]):
+            example[move] = before - _askew(F.T, example[vector]).T
 
-    return Hypothesis(left, right, meet)
-
-
-def meeting(given: Sequence[Hypothesis], number: int, attempt: int = 0) -> Example:
-    """One of the three examples, made to meet the hypotheses in the order they are listed."""
-    example = Example(number, attempt, definitions={h.left.latex: h.right for h in given if h.is_definition})
-    for count, hypothesis in enumerate(given, start=1):
-        if hypothesis.meet:
-            hypothesis.meet(example)
-        elif (symbol := hypothesis.solve_for) is not None:
-            _solve(example, symbol, [earlier for earlier in given[:count] if earlier.solve_for is symbol])
-    for hypothesis in given:
-        if example.disagreement(hypothesis.left, hypothesis.right):
-            raise Unmet(f"The examples do not meet {hypothesis.latex}. List it after what it depends on.")
-    return example
+    eigenvalue = next((s for s in as_expr(value).symbols.values() if s.is_drawn), None)
+    return Hypothesis(left, right, meet, solve_for=eigenvalue)
 
 
-def _solve(example: Example, symbol: Symbol, equations: Sequence[Hypothesis]) -> None:
-    drawn = example[symbol]
-    entries = unknowns(drawn)
-    trial = example.where(symbol, entries)
-    gaps = [gap.expand() for equation in equations for gap in trial[equation.left - equation.right]]
-    for solution in sympy.linsolve(gaps, list(entries)):
-        # Entries that the equations leave free keep their random values.
-        example[symbol] = Matrix(*drawn.shape, list(solution)).xreplace(
-            dict(zip(entries, drawn, strict=True))
-        )
+def _askew(F: Matrix, axis: Matrix) -> Matrix:
+    """What F must lose for the scores along `axis` to be perpendicular to those across it.
+
+    The axis is then an eigenvector of FᵀF.
+    """
+    scores = F * axis
+    if scores.is_zero_matrix:
+        raise Unsuitable(say("It divides by zero."))
+    across = sympy.eye(F.cols) - axis * axis.T / axis.dot(axis)
+    return scores * (scores.T * F * across) / scores.dot(scores)

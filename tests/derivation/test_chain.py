@@ -6,6 +6,7 @@ import pytest
 from pcalab.derivation import (
     Hypothesis,
     Index,
+    NumbersMixedIn,
     Size,
     Sum,
     Symbol,
@@ -25,7 +26,6 @@ from pcalab.derivation import (
     symmetric,
     tr,
 )
-from pcalab.derivation.hypotheses import Unmet
 from pcalab.derivation.symbols import D, N, Q, U, W, X, Xc, Z, i, k, w, x_
 
 lam, Lam = Symbol(r"\lambda"), Symbol(r"\Lambda", k, k)
@@ -69,10 +69,8 @@ def objection(left, right, *given):
 def test_a_true_step_is_accepted_and_needs_each_hypothesis(left, right, given):
     assert objection(left, right, *given) is None
     for dropped in given:
-        try:
+        if not (dropped is gram and left.latex.startswith(one.latex)):  # there it only explains the next
             assert objection(left, right, *(h for h in given if h is not dropped))
-        except Unmet:
-            assert dropped in (gram, centring) and dual in given
 
 
 @pytest.mark.parametrize(
@@ -122,9 +120,38 @@ def test_an_example_that_divides_by_zero_by_chance_is_drawn_again():
         assert objection((lam - guess) / (lam - guess), 1) is None
 
 
-def test_a_hypothesis_that_the_examples_miss_is_an_error():
-    with pytest.raises(Unmet, match="do not meet"):
-        objection(w, w, Hypothesis(norm2(w), lam, meet=lambda example: None))
+@pytest.mark.parametrize(
+    ("line", "given", "words"),
+    [
+        (w, [Hypothesis(norm2(w), -1, meet=lambda example: None)], "No example was found"),
+        (w, [Hypothesis(w, w, meet=lambda example: example.nothing)], "AttributeError"),
+        (w, [assume(Q @ Q, Q, solve_for=Q)], "No example was found"),
+        (w, [assume(lam * w, 0, solve_for=w)], "No example was found"),
+        (w, [define(Q, U.T), define(U, Q.T)], "defined by itself"),
+        (sqrt(Q) @ w, [], "diagonal"),
+        (grad(norm2(w), 2 * w), [], "neither a symbol nor a part"),
+        (grad(norm2(Xc @ W), Z), [define(Z, Xc @ W)], "in terms of it"),
+    ],
+)
+def test_a_step_beyond_the_checker_says_so_and_has_no_tick(line, given, words):
+    chain = derive("Beyond", line, (line.T.T, "a reason"), given=given)
+    assert chain.judgements[1].status == "unjudged" and words in chain.objections[1]
+    assert not {"✓", "✗"} & set(chain._repr_mimebundle_()[0]["text/markdown"] + repr(chain))
+    assert "could not be checked" in repr(chain)
+
+
+@pytest.mark.parametrize(
+    "slip", [lambda a: a / N, lambda a: a @ w, lambda a: a[:k], lambda a: np.sqrt(N), norm2, tr, sqrt]
+)
+def test_a_symbol_that_meets_an_array_names_the_slip(slip):
+    with pytest.raises(NumbersMixedIn, match="np.trace"):
+        slip(np.eye(2))
+
+
+def test_an_expression_knows_its_notation():
+    line = grad(Sum(i, (w.T @ x_[i]) ** 2), w)
+    assert all(map(line.uses, [X, w, N, grad, Sum]))
+    assert not any(map(line.uses, [Xc, Symbol("w", N), tr, sqrt]))
 
 
 @pytest.mark.parametrize(
@@ -132,7 +159,7 @@ def test_a_hypothesis_that_the_examples_miss_is_an_error():
     [
         lambda: 0.5 * w,
         lambda: np.eye(2) @ w,
-        lambda: w**-1,
+        lambda: w**0.3,
         lambda: derive("No reason", w, w),
         lambda: define(w, 2 * w),
         lambda: argued("<", w, "no such relation"),
@@ -148,11 +175,10 @@ def test_the_display_tells_checked_argued_and_refused_steps_apart():
         "Three kinds", norm2(w), (w.T @ w, "right"), (2 * w.T @ w, "wrong"), argued(">=", 0, "a square")
     )
     data, metadata = chain._repr_mimebundle_()
-    pieces = metadata["derivation"]
-    assert pieces["head"] + "".join(pieces["rows"]) + pieces["foot"] == data["text/markdown"]
-    _, right, wrong, inequality = pieces["rows"]
+    assert metadata == {"pcalab": {"kind": "derivation", "title": "Three kinds"}}
+    _, _, right, wrong, why, inequality = data["text/markdown"].split("</table>")[0].split("<tr")
     assert "✓" in right and "✓" not in wrong + inequality
-    assert r"\ne" in wrong and "Take ${w = " in wrong
+    assert r"\ne" in wrong and "Take ${w = " in why
     assert "argued" in inequality
     assert "Step 2 refused" in repr(chain) and "Step 3: argued" in repr(chain)
     assert replace(chain)._repr_mimebundle_() == (data, metadata)

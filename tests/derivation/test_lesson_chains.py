@@ -6,7 +6,6 @@ from pathlib import Path
 
 import pytest
 
-from pcalab.derivation.hypotheses import Unmet
 from tests.derivation.lesson_chains import NOTEBOOKS, chains_in, code_cells
 
 CHAINS = [written for path in NOTEBOOKS for written in chains_in(path)]
@@ -32,12 +31,10 @@ def test_no_hypothesis_can_be_dropped(written):
     chain = written.run()
     for dropped in chain.given:
         rest = tuple(h for h in chain.given if h is not dropped)
-        try:
-            assert replace(chain, given=rest).objections, f"The chain holds without {dropped.latex}"
-        except Unmet:
-            # Excused only for a definition through which another hypothesis is met.
-            assert dropped.is_definition
-            assert any(dropped.left.latex in h.left.symbols | h.right.symbols for h in rest)
+        if not replace(chain, given=rest).objections:
+            # Excused only for a definition that gives another hypothesis its meaning.
+            explains = dropped.is_definition and any(h.left.uses(dropped.left) for h in rest)
+            assert explains, f"The chain holds without {dropped.latex}"
 
 
 @every_chain
@@ -48,8 +45,7 @@ def test_corrupted_steps_are_refused_with_a_counterexample(written):
         assert written.source.count(right) == 1, f"{right!r} must occur once in the chain"
         objections = written.run(written.source.replace(right, wrong)).objections
         assert objections, f"{wrong!r} was accepted"
-        on_shape_alone = all("has no value" in text or " × " in text for text in objections.values())
-        assert not on_shape_alone, f"{wrong!r} must keep the shapes"
+        assert any(", but $" in text for text in objections.values()), f"{wrong!r} must keep the shapes"
 
 
 def test_no_corruption_is_left_without_its_chain():
@@ -59,5 +55,6 @@ def test_no_corruption_is_left_without_its_chain():
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
 def test_the_derivations_on_show_are_the_ones_tested(path):
     outputs = [output for cell in code_cells(path) for output in cell.outputs]
-    shown = [out.metadata.derivation.title for out in outputs if "derivation" in out.get("metadata", {})]
+    kinds = [output.get("metadata", {}).get("pcalab", {}) for output in outputs]
+    shown = [kind["title"] for kind in kinds if kind.get("kind") == "derivation"]
     assert shown == [written.title for written in chains_in(path)]

@@ -1,0 +1,183 @@
+"""Whether one line equals another, under some hypotheses."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Literal
+
+import sympy
+
+from pcalab.derivation import powers
+from pcalab.derivation.examples import (
+    CannotJudge,
+    Definitions,
+    Example,
+    FreeIndex,
+    Meaningless,
+    Unsuitable,
+    WrongSize,
+    equal,
+)
+from pcalab.derivation.expressions import Expr, Index, Operand, Size, Symbol, as_expr, unlike_shapes
+from pcalab.derivation.hypotheses import Hypothesis
+from pcalab.derivation.operations import det
+from pcalab.derivation.sizes import choices_of
+from pcalab.derivation.solving import Unmet, meet_all
+from pcalab.language import say
+
+EXAMPLES = 4  # that must agree, each with its own sizes
+ATTEMPTS = 8  # at each, as a draw may divide by zero or take the root of a negative number
+# Roots and determinants can depend on signs, which a few draws may share by chance.
+DRAWS_FOR_SIGNS = (20, 4, 2, 1)
+GIVE_UP_AFTER = 3  # examples whose sizes suit, but none of whose draws do
+
+
+@dataclass(frozen=True)
+class Judgement:
+    status: Literal["holds", "refused", "unjudged"]
+    why: str = ""
+
+    @property
+    def holds(self) -> bool:
+        return self.status == "holds"
+
+
+class Examples:
+    """The examples that meet some hypotheses. They are kept, so further steps are judged more quickly."""
+
+    def __init__(self, given: Sequence[Hypothesis] = ()) -> None:
+        self.given = given
+        self.definitions = Definitions(
+            {h.left.key: h.right for h in given if h.is_definition and isinstance(h.left, Symbol)}
+        )
+        self._made: dict[tuple[object, ...], Example | Unsuitable] = {}
+
+    def judge(self, above: Operand, line: Operand) -> Judgement:
+        try:
+            counterexample = self._search(as_expr(above), as_expr(line))
+        except Meaningless as fault:
+            return Judgement("refused", say("This has no value. {why}", why=fault))
+        except CannotJudge as fault:
+            return Judgement("unjudged", say("This step could not be checked. {why}", why=fault))
+        return Judgement("refused", counterexample) if counterexample else Judgement("holds")
+
+    def objection(self, above: Expr, line: Expr) -> str | None:
+        return self.judge(above, line).why or None
+
+    def _search(self, above: Expr, line: Expr) -> str | None:
+        """The first counterexample in words, or None once enough examples have agreed."""
+        written = [above, line, *(side for h in self.given for side in (h.left, h.right))]
+        symbols = list(dict.fromkeys(_with_extents(written)))
+        self._refuse_circles()
+        _refuse_backward_ranges(symbols)
+        by_sign = any(x.operations & {powers.root, det} for x in written)
+        agreed, faults = 0, list[Unsuitable]()
+        for number, sizes in enumerate(self._sizes(written, symbols)):
+            draws = 0
+            for attempt in range(max(ATTEMPTS, DRAWS_FOR_SIGNS[agreed])):
+                try:
+                    example = self._example(number, attempt, sizes)
+                    if case := _disagreement(example, above, line):
+                        return _counterexample(case, above, line)
+                except Unsuitable as fault:
+                    last_fault = fault
+                    if isinstance(fault, WrongSize) or (not draws and attempt + 1 >= ATTEMPTS):
+                        break
+                    continue
+                draws += 1
+                if draws == (DRAWS_FOR_SIGNS[agreed] if by_sign or example.choices else 1):
+                    break
+            if not draws:
+                faults.append(last_fault)
+            elif (agreed := agreed + 1) == EXAMPLES:
+                return None
+            # To go on past a hypothesis that could not be met would leave only its easy cases.
+            if not draws and isinstance(last_fault, Unmet):
+                raise CannotJudge(last_fault)
+            if sum(not isinstance(fault, WrongSize) for fault in faults) > GIVE_UP_AFTER + 4 * agreed:
+                break
+        raise (CannotJudge if agreed else Meaningless)(faults[0])
+
+    def _sizes(self, written: list[Expr], symbols: list[Symbol]) -> Iterator[dict[str, int]]:
+        free = {
+            s.key: s
+            for s in symbols
+            if isinstance(s, Size) and s.key not in self.definitions.meanings and len(set(s.values)) > 1
+        }
+        # Column 9 is found only in a larger example. Larger numbers are factors, and no sizes.
+        numbers = [int(n) for x in written for n in re.findall(r"\d+", x.latex) if int(n) <= 20]
+        return choices_of([free[key] for key in sorted(free)], max(numbers, default=0))
+
+    def _example(self, number: int, attempt: int, sizes: dict[str, int]) -> Example:
+        key = number, attempt, *sizes.items()
+        if key not in self._made:
+            example = Example(number, attempt, sizes, self.definitions)
+            try:
+                meet_all(example, self.given)
+                self._made[key] = example
+            except Unsuitable as fault:
+                self._made[key] = fault
+        if isinstance(made := self._made[key], Unsuitable):
+            raise made
+        return made
+
+    def _refuse_circles(self) -> None:
+        for key, meaning in self.definitions.meanings.items():
+            if symbol := self.definitions.reach(meaning).get(key):
+                raise CannotJudge(say("${x}$ is defined by itself.", x=symbol.latex))
+
+
+def _with_extents(written: Sequence[Expr]) -> Iterator[Symbol]:
+    """The symbols of some expressions, and those that give their shapes and ranges."""
+    for expression in written:
+        for symbol in expression.symbols.values():
+            yield symbol
+            yield from _with_extents(symbol.extent)
+
+
+def _refuse_backward_ranges(symbols: list[Symbol]) -> None:
+    """A range with its ends swapped has values only when sizes are so small that anything holds."""
+    large = Example(0, sizes={s.key: 100 * sum(s.values) for s in symbols if isinstance(s, Size)})
+    for index in (s for s in symbols if isinstance(s, Index)):
+        by_sizes = all(isinstance(s, Size) for s in _with_extents(index.extent))
+        if by_sizes and large.scalar(index.first) > large.scalar(index.last) + 1:
+            raise Meaningless(say("The range of ${index}$ is empty.", index=index.latex))
+
+
+def _disagreement(example: Example, above: Expr, line: Expr) -> Example | None:
+    """The example, with a value for each free index, if the two sides differ there."""
+    cases = list(example.each(lambda at: None if equal(*at.sides(above, line)) else at))
+    if not cases:
+        raise WrongSize(say("An index has no values."))
+    return next(filter(None, cases), None)
+
+
+def _counterexample(case: Example, above: Expr, line: Expr) -> str:
+    before, after = case.sides(above, line)
+    shown = sorted((above.symbols | line.symbols).values(), key=lambda s: (isinstance(s, Index), s.latex))
+    values = []
+    for symbol in shown:
+        with suppress(FreeIndex):  # an index that is summed over has no one value
+            values.append(f"${symbol.latex} = {_written(case[symbol])}$")
+    sentences = [say("Take {values}.", values=", ".join(values))] if values else []
+    if before.shape != after.shape:
+        sentences.append(unlike_shapes(above, before, line, after))
+    else:
+        left, right = f"{above} = {_written(before)}", f"{line} = {_written(after)}"
+        sentences.append(say("Then ${left}$, but ${right}$.", left=left, right=right))
+    names = [symbol.latex for symbol in shown]
+    for name in sorted({name for name in names if names.count(name) > 1}):
+        sentences.append(say("Two symbols of different kinds are both written ${x}$.", x=name))
+    return unbroken(" ".join(sentences))
+
+
+def _written(value: sympy.Matrix) -> str:
+    # A long fraction is exact, but nobody can read its size.
+    value = value.expand().applyfunc(lambda x: x.evalf(4) if x.is_Rational and x.q > 200 else x)
+    return sympy.latex(value[0] if value.shape == (1, 1) else value, mat_delim="(")
+
+
+def unbroken(text: str) -> str:
+    """Braces keep MathJax from breaking a formula across lines."""
+    return re.sub(r"\$(.+?)\$", r"${\1}$", text)

@@ -1,0 +1,140 @@
+"""Makes an example meet a list of hypotheses, and refuses solutions that would let anything pass."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import sympy
+from sympy import Matrix
+from sympy.solvers.solveset import NonlinearError
+
+from pcalab.derivation.examples import CannotJudge, Example, Meaningless, Unsuitable
+from pcalab.derivation.expressions import Expr, Symbol, summands, unknowns, with_entries
+from pcalab.derivation.hypotheses import Hypothesis, Positive
+from pcalab.language import say
+
+
+class Unmet(Unsuitable):
+    """This draw could not be made to meet the hypotheses."""
+
+
+def meet_all(example: Example, given: Sequence[Hypothesis]) -> None:
+    """In the order listed. One that a later one has undone is then solved again, with all the others."""
+    conditions = [h for h in given if not h.is_definition]
+    equations = [h for h in conditions if not isinstance(h, Positive)]
+    for count, hypothesis in enumerate(conditions):
+        if hypothesis.meet:
+            _run(example, hypothesis)
+        if hypothesis in equations and not hypothesis.holds(example):
+            _solve(example, hypothesis, conditions[:count])
+    for hypothesis in equations:
+        if not hypothesis.holds(example):
+            _solve(example, hypothesis, [h for h in conditions if h is not hypothesis and h.holds(example)])
+    for hypothesis in given:
+        if not hypothesis.holds(example):
+            fault = Unsuitable if isinstance(hypothesis, Positive) else Unmet
+            raise fault(say("No example was found that meets ${x}$ and is general.", x=hypothesis.latex))
+
+
+def _run(example: Example, hypothesis: Hypothesis) -> None:
+    assert hypothesis.meet
+    try:
+        list(example.each(hypothesis.meet))
+    except (Meaningless, Unsuitable, CannotJudge):
+        raise
+    except ZeroDivisionError:
+        raise Unsuitable(say("It divides by zero.")) from None
+    except Exception as error:  # `meet` may be the reader's own function
+        text = say("Meeting ${x}$ stopped with {error}.", x=hypothesis.latex, error=type(error).__name__)
+        raise CannotJudge(text) from error
+    example.forget()
+
+
+def _solve(example: Example, equation: Hypothesis, kept: Sequence[Hypothesis]) -> None:
+    """Change one symbol so that the equation holds and those in `kept` still do, if that can be done."""
+    targets: list[Expr] = [s for s in _letters(example, equation).values() if s is not equation.solve_for]
+    example.random(equation.latex).shuffle(targets)
+    if equation.solve_for is not None:
+        # Solving for one symbol can miss whole families of solutions, so one example starts with the others.
+        targets.insert(len(targets) if example.number == 2 and not equation.meet else 0, equation.solve_for)
+    for target in targets:
+        try:
+            if _solve_for(example, target, equation, kept):
+                return
+        except CannotJudge:
+            continue
+
+
+def _solve_for(example: Example, target: Expr, equation: Hypothesis, kept: Sequence[Hypothesis]) -> bool:
+    parts = list(example.each(target.entries))
+    if not parts or (symbol := parts[0][0]).key not in _letters(example, equation):
+        return False
+    drawn = example[symbol]
+    marks = unknowns(drawn)
+    entries = {place: marks[place] for _, places in parts for place in places}
+    general = with_entries(drawn, entries)
+    touched = [h for h in kept if symbol.key in _letters(example, h)]
+    # A matrix that was built, such as a rotation, is not solved for afresh.
+    if target is not equation.solve_for and any(h.meet and not isinstance(h, Positive) for h in touched):
+        return False
+    trial = example.where(symbol.key, general)
+    gaps = [gap for h in (equation, *touched) if h is equation or not h.meet for gap in _gaps(trial, h)]
+    start = {mark: drawn[place] for place, mark in entries.items()}
+    try:
+        solutions = list(_linear(gaps, start))
+    except NonlinearError:
+        example.choices.add(equation.latex)
+        solutions = list(_quadratic(gaps, start))
+        example.random(equation.latex).shuffle(solutions)
+    for solution in solutions:
+        example[symbol] = value = general.xreplace(solution)
+        if not _collapsed(example, equation, symbol, value) and all(
+            h.holds(example) for h in (equation, *touched)
+        ):
+            return True
+    example[symbol] = drawn
+    return False
+
+
+def _letters(example: Example, hypothesis: Hypothesis) -> dict[str, Symbol]:
+    """The symbols on which a hypothesis depends, and whose values are drawn."""
+    return _drawn(example, hypothesis.left) | _drawn(example, hypothesis.right)
+
+
+def _drawn(example: Example, side: Expr) -> dict[str, Symbol]:
+    reached = example.definitions.reach(side)
+    return {key: s for key, s in reached.items() if s.is_drawn and key not in example.definitions.meanings}
+
+
+def _gaps(trial: Example, equation: Hypothesis) -> list[Any]:
+    sides = trial.each(lambda at: summands(at, equation.left, equation.right))
+    return [gap for left, right in sides for gap in (left - right).flat()]
+
+
+def _linear(gaps: list[Any], start: dict[Any, Any]) -> Iterator[dict[Any, Any]]:
+    """Entries that the equations leave free keep their random values."""
+    for solution in sympy.linsolve(gaps, list(start)):
+        yield {mark: entry.xreplace(start) for mark, entry in zip(start, solution, strict=True)}
+
+
+def _quadratic(gaps: list[Any], start: dict[Any, Any]) -> Iterator[dict[Any, Any]]:
+    """The solutions of one equation that are reached by stretching all the entries, or by moving one."""
+    if len(gaps) != 1:
+        return
+    t, first = sympy.Dummy(real=True), next(iter(start))
+    for path in ({mark: t * entry for mark, entry in start.items()}, {**start, first: t}):
+        top = sympy.numer(sympy.together(gaps[0].xreplace(path))).as_poly(t)
+        if top is not None and top.degree() <= 2:
+            for root in sympy.roots(top, multiple=True):
+                if root.is_real and root != 0:
+                    yield {mark: entry.xreplace({t: root}) for mark, entry in path.items()}
+
+
+def _collapsed(example: Example, equation: Hypothesis, symbol: Symbol, value: Matrix) -> bool:
+    """Whether a row or column is 0 only because the other symbols are random, as w is by Qw = βw."""
+    sides = [_drawn(example, side) for side in (equation.left, equation.right)]
+    if all(len(side) == 1 for side in sides if symbol.key in side):
+        return False
+    lines = [value[:, n] for n in range(value.cols)] + [
+        value[n, :] for n in range(value.rows) if value.cols > 1
+    ]
+    return any(line.is_zero_matrix for line in lines)
