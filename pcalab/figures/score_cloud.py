@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from pcalab.arrays import Array
 from pcalab.figures.canvas import DATA, FAINT, FIRST, INK, PROJECTION, SECOND, canvas
 from pcalab.figures.drawing.cloud import Cloud
-from pcalab.figures.drawing.lines import DEGREES, frame_angles, line_through, segments, with_exactly
+from pcalab.figures.drawing.lines import DEGREES, frame_angles, frame_at, line_through, segments, with_exactly
 from pcalab.figures.drawing.readouts import adding_up, decimals_for, signed
 from pcalab.figures.labels import as_typed, shorten
 from pcalab.lagrangian import principal_axes
@@ -148,7 +148,10 @@ def move_the_students(marks: pd.DataFrame) -> Stage:
     (second,) = ax.plot([], [], "--", color=SECOND, lw=2, alpha=0.6)
     (dots,) = ax.plot([], [], "o", color=DATA, ms=points.dot_size, gid="students")
     ax.plot(*points.X.T, "o", color=FAINT, ms=points.dot_size, zorder=1)
-    points.name_points(ax)
+    steps = np.linspace(-1, 1, 41) * points.reach
+    points.name_points(
+        ax, avoid=points.mean + np.vstack([np.outer(steps, w) for w in frame_at(points.best).T])
+    )
     (trails,) = ax.plot([], [], color=SECOND, lw=0.6)
     heading = ax.set_title(" ", size=10, gid="angle")
     frame_angles(curves, 100, say("variance kept (%)"))

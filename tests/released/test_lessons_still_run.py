@@ -13,6 +13,8 @@ RELEASED = sorted(Path(__file__).parent.glob("*/*.ipynb"))
 
 
 def printed(cell):
+    if "getsource(" in cell.source:  # a listing of the package, which may change
+        return ""
     return "".join(output.text for output in cell.get("outputs", []) if output.output_type == "stream")
 
 
