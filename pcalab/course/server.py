@@ -13,6 +13,7 @@ import zmq
 from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_server.serverapp import ServerApp
 from jupyter_server.services.contents.largefilemanager import AsyncLargeFileManager
+from jupyter_server.services.kernels.connection.channels import ZMQChannelsWebsocketConnection
 from jupyterlab.labapp import LabApp
 from tornado.httputil import url_concat
 from tornado.netutil import bind_sockets
@@ -53,6 +54,14 @@ class WholeSaves(AsyncLargeFileManager):
                 write_whole({Path(os_path): content.getvalue()}, overwrite=True)
 
 
+class PromptConnection(ZMQChannelsWebsocketConnection):
+    """TCP would hold each of the kernel's small messages for up to 40 ms, and halve a live widget's rate."""
+
+    def connect(self) -> Any:
+        self.websocket_handler.set_nodelay(True)
+        return super().connect()
+
+
 class CourseLab(LabApp):
     """JupyterLab without the other server extensions that happen to be installed."""
 
@@ -87,6 +96,7 @@ def serve(folder: Path, url_path: str, port: int | None, open_browser: bool) -> 
         "ServerApp.log_level": "ERROR",
         "ServerApp.kernel_spec_manager_class": f"{__name__}.OwnKernel",
         "ServerApp.contents_manager_class": f"{__name__}.WholeSaves",
+        "ServerApp.kernel_websocket_connection_class": f"{__name__}.PromptConnection",
         "MappingKernelManager.transport_encryption": KERNEL_ENCRYPTION,
         "IdentityProvider.token": token,
         "LabApp.log_level": "ERROR",
