@@ -8,6 +8,7 @@ Nothing is installed into the Python that runs this script.
 """
 
 import os
+import platform
 import shutil
 import signal
 import subprocess
@@ -17,7 +18,6 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 UV_FOLDER = ROOT / ".uv"
 UV_REQUIREMENT = "uv>=0.14,<0.15"
-NEWEST_PYTHON = (3, 15)  # for which uv.lock has wheels
 
 # A notebook's cells share a kernel, so each file stays with one worker.
 PYTEST = ["python", "-m", "pytest", "--numprocesses=2", "--dist=loadfile"]
@@ -37,11 +37,17 @@ def find_uv() -> str:
     return str(uv)
 
 
+def pythons_with_wheels(machine: str) -> range:
+    """The x of each Python 3.x for which uv.lock needs no compiler. Only Windows says "ARM64"."""
+    return range(12, 15) if machine == "ARM64" else range(11, 16)
+
+
 def choose_python() -> "list[str]":
-    """This Python, unless it is so new that packages would have to be compiled. Then uv finds another."""
-    if sys.version_info[:2] > NEWEST_PYTHON:
-        return ["--python", f">=3.11,<3.{NEWEST_PYTHON[1] + 1}"]
-    return ["--no-python-downloads", "--python", sys.executable]
+    """This Python, unless packages would have to be compiled for it. Then uv finds or fetches another."""
+    minors = pythons_with_wheels(platform.machine())
+    if sys.version_info[1] in minors:
+        return ["--no-python-downloads", "--python", sys.executable]
+    return ["--python", f">=3.{minors.start},<3.{minors.stop}"]
 
 
 def main(arguments: "list[str]") -> int:

@@ -21,7 +21,7 @@ from packaging.tags import compatible_tags, cpython_tags, mac_platforms
 from packaging.utils import parse_wheel_filename
 
 from pcalab.course.server import save_stills
-from run import NEWEST_PYTHON, choose_python
+from run import choose_python, pythons_with_wheels
 
 ROOT = Path(__file__).resolve().parents[1]
 
@@ -36,12 +36,12 @@ for package in tomllib.loads(read("uv.lock"))["package"]:
     LOCKED[package["name"]].append(package)
 (PCALAB,) = LOCKED["pcalab"]
 
-# The wheels that each system takes: Linux from glibc 2.28, and macOS from 13.
+# The wheels that each system takes: Linux from glibc 2.28, and macOS from 14.
 SYSTEMS = {
     ("linux", "x86_64"): [f"manylinux_2_{glibc}_x86_64" for glibc in range(5, 29)],
     ("linux", "aarch64"): [f"manylinux_2_{glibc}_aarch64" for glibc in range(17, 29)],
-    ("darwin", "x86_64"): list(mac_platforms((13, 0), "x86_64")),
-    ("darwin", "arm64"): list(mac_platforms((13, 0), "arm64")),
+    ("darwin", "x86_64"): list(mac_platforms((14, 0), "x86_64")),
+    ("darwin", "arm64"): list(mac_platforms((14, 0), "arm64")),
     ("win32", "AMD64"): ["win_amd64"],
     ("win32", "ARM64"): ["win_arm64"],
 }
@@ -91,9 +91,8 @@ def tags_of(url):
 
 @pytest.mark.parametrize(("platform", "machine"), SYSTEMS)
 def test_nothing_in_the_lock_file_needs_a_compiler(platform, machine):
-    oldest = 12 if machine == "ARM64" else 11  # Python 3.11 for Windows on Arm was experimental
     missing = set()
-    for minor in range(oldest, NEWEST_PYTHON[1] + 1):
+    for minor in pythons_with_wheels(machine):
         environment = {
             "python_version": f"3.{minor}",
             "python_full_version": f"3.{minor}.9",
@@ -111,14 +110,15 @@ def test_nothing_in_the_lock_file_needs_a_compiler(platform, machine):
     assert not missing
 
 
-def test_a_python_too_new_for_the_lock_file_is_not_used(monkeypatch):
-    monkeypatch.setattr(sys, "version_info", (*NEWEST_PYTHON, 4))
-    assert choose_python()[-1] == sys.executable
-    too_new = NEWEST_PYTHON[1] + 1
-    monkeypatch.setattr(sys, "version_info", (3, too_new, 0))
-    allowed = SpecifierSet(choose_python()[-1])
-    assert f"3.{too_new - 1}.4" in allowed
-    assert f"3.{too_new}.0" not in allowed
+@pytest.mark.parametrize(
+    ("machine", "minor", "wanted"),
+    [("arm64", 15, sys.executable), ("arm64", 16, ">=3.11,<3.16"), ("ARM64", 11, ">=3.12,<3.15")],
+)
+def test_the_first_command_picks_a_python_that_has_wheels(machine, minor, wanted, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr("platform.machine", lambda: machine)
+        patch.setattr(sys, "version_info", (3, minor, 0))
+        assert choose_python()[-2:] == ["--python", wanted]
 
 
 def test_no_schedule_can_switch_off_the_tests_of_a_push():
