@@ -77,7 +77,7 @@ turned_covariance = StepExercise(
     planted=U @ Q @ U.T,
     solution=U.T @ Q @ U,
     typed="U.T @ Q @ U",
-    without={Xc.latex: "$\\tilde X$"},
+    without={Xc: "$\\tilde X$"},
     why="Transposing a product reverses it: $(\\tilde X U)^\\top = U^\\top \\tilde X^\\top$. "
     "The two middle factors and the $1/N$ make $Q$.",
     hints=["What is $(AB)^\\top$? Use it on the first bracket, then look for $\\tilde X^\\top \\tilde X$."],

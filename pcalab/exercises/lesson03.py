@@ -16,7 +16,7 @@ decoded_length = StepExercise(
     given=[orthonormal(W)],
     solution=norm2(Z),
     typed="norm2(Z)",
-    without={W.latex: "$W$"},
+    without={W: "$W$"},
     why="$\\|ZW^\\top\\|^2 = \\operatorname{tr}(W Z^\\top Z W^\\top) "
     "= \\operatorname{tr}(Z^\\top Z\\, W^\\top W)$, "
     "and $W^\\top W = I$. Decoding with orthonormal axes stretches nothing.",

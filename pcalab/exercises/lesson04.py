@@ -36,7 +36,7 @@ second_axis = StepExercise(
     given=[symmetric(Q)],
     solution=2 * Q @ w - 2 * _beta * w - _mu * u_[1],
     typed="2 * Q @ w - 2 * beta * w - mu * u_[1]",
-    without={r"\nabla": "the gradient sign"},
+    without={grad: "the gradient sign"},
     why="Set it to zero and multiply on the left by $u_1^\\top$. As $u_1^\\top w = 0$ and "
     "$u_1^\\top Q w = \\lambda_1 u_1^\\top w = 0$, only $\\mu = 0$ is left. So $Qw = \\beta w$ again, "
     "and the best eigenvector perpendicular to $u_1$ is $u_2$.",

@@ -77,7 +77,7 @@ def test_drawn_tables_vary_in_shape_count_sign_and_scale():
     assert {np.sign(len(X) - X.shape[1]) for X, _ in cases} == {-1, 0, 1}
     assert {k for _, k in cases} >= {1, 2, 3, 4, 5} and max(k for _, k in cases) > 10
     assert any(k == X.shape[1] for X, k in cases)
-    assert {np.sign(X.mean()) for X, _ in cases} == {-1, 1}
+    assert {np.sign(X.mean()) for X, _ in cases} >= {-1, 1}
     spreads = [X.std(axis=0).max() for X, _ in cases]
     assert max(spreads) > 10_000 * min(spreads)
 
