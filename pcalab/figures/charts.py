@@ -8,7 +8,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from pcalab.arrays import Array
 from pcalab.figures.canvas import DATA, FIRST, GROUP_COLOURS, INK, SECOND, canvas
@@ -118,7 +118,7 @@ def loadings(pca: Any, ax: Axes | None = None, *, names: Iterable[Any] | None = 
     else:  # as many as can be read in the space given
         width, height = np.divide(ax.bbox.size, ax.figure.dpi)
         rows, k = np.clip([int(height / 0.19), int(width / 0.7)], 1, values.shape)
-    largest = np.sort(np.argsort(-np.linalg.norm(values[:, :k], axis=1), kind="stable")[:rows])
+    largest = heaviest(values[:, :k], rows)
     shown = values[largest, :k]
     top = np.abs(shown).max()
     ax.imshow(shown, cmap="PuOr", vmin=-1.25 * top, vmax=1.25 * top, aspect="auto", interpolation="nearest")
@@ -128,7 +128,7 @@ def loadings(pca: Any, ax: Axes | None = None, *, names: Iterable[Any] | None = 
     ax.set_yticks(range(rows), [shorten(columns[j]) for j in largest], fontsize=9, **as_typed())
     ax.set_xticks(range(k), [f"{j + 1}\n{pca.explained_variance_ratio_[j]:.0%}" for j in range(k)])
     some_components = say("first {k} of {all} components", k=k, all=values.shape[1])
-    some_columns = say("loadings: {rows} of {all} columns", rows=rows, all=len(columns))
+    some_columns = say("loadings: {rows} of {all:,} columns", rows=rows, all=len(columns))
     ax.set_xlabel(say("component, and its share") if k == values.shape[1] else some_components)
     ax.set_title(say("loadings") if rows == len(columns) else some_columns, fontsize=10)
     ax.tick_params(length=0)
@@ -175,6 +175,12 @@ def distances(
     return _figure(ax)
 
 
+def heaviest(values: Array, count: int) -> NDArray[np.intp]:
+    """The `count` rows that say most about the components, in order. Each component picks in turn."""
+    places = np.argsort(np.argsort(-np.abs(values), axis=0, kind="stable"), axis=0)
+    return np.sort(np.argsort(places.min(axis=1), kind="stable")[:count])
+
+
 def _arrows(weights: Array) -> tuple[list[int], str]:
     """Which columns get an arrow, longest first, and the words that say so if not all do."""
     lengths = np.linalg.norm(weights, axis=1)
@@ -182,14 +188,14 @@ def _arrows(weights: Array) -> tuple[list[int], str]:
     if len(order) <= MOST_ARROWS:
         return list(order), ""
     if len(order) <= CROWD or weights.shape[1] == 1:
-        title = say("the {n} longest of {all} arrows", n=MOST_ARROWS, all=len(order))
+        title = say("the {n} longest of {all:,} arrows", n=MOST_ARROWS, all=len(order))
         return list(order[:MOST_ARROWS]), title
     drawn, ways = [], weights / np.where(lengths > 0, lengths, 1)[:, None]
     order = order[lengths[order] > lengths.max() / 4]
     while len(order):
         drawn.append(order[0])
         order = order[ways[order] @ ways[order[0]] < np.cos(2 * np.pi / MOST_ARROWS)]
-    return drawn, say("the longest arrow in each direction: {n} of {all}", n=len(drawn), all=len(lengths))
+    return drawn, say("the longest arrow in each direction: {n} of {all:,}", n=len(drawn), all=len(lengths))
 
 
 def _pair(pca: Any, components: tuple[int, int]) -> list[int]:
@@ -212,9 +218,9 @@ def _figure(ax: Any) -> Figure:
 
 
 def _one_each(entries: Iterable[Any], count: int, what: str, per: str) -> pd.Series:
-    listed = pd.Series(
-        entries if isinstance(entries, pd.Series | pd.Categorical | pd.CategoricalIndex) else list(entries)
-    )
+    if isinstance(entries, pd.Index):
+        entries = pd.Series(entries.to_flat_index())
+    listed = pd.Series(entries if isinstance(entries, pd.Series | pd.Categorical) else list(entries))
     if len(listed) != count:
         raise ValueError(f"{what} has {len(listed)} entries for {count} {per}s. Give one for each {per}.")
     return listed
@@ -224,7 +230,7 @@ def _names(pca: Any, names: Iterable[Any] | None) -> list[Any]:
     width = _fitted(pca).components_.shape[1]
     if names is None:
         names = getattr(pca, "feature_names_in_", [f"column {j + 1}" for j in range(width)])
-    return list(_one_each(names, width, "names", "column"))
+    return _one_each(names, width, "names", "column").tolist()
 
 
 def _axis_label(pca: Any, index: int) -> str:

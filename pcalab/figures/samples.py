@@ -61,7 +61,6 @@ def _by_group(ax: Axes, points: Array, groups: pd.Series, style: dict[str, Any])
     counts = np.bincount(levels.codes[levels.codes >= 0], minlength=len(levels.categories))
     present = np.flatnonzero(counts)
     named = np.sort(present[np.argsort(-counts[present], kind="stable")[:MOST_GROUPS]])
-    styles = len(GROUP_COLOURS) * len(GROUP_MARKERS)
     marks, names = [], []
 
     def draw(rows: Any, name: str, **look: Any) -> None:
@@ -71,7 +70,7 @@ def _by_group(ax: Axes, points: Array, groups: pd.Series, style: dict[str, Any])
 
     for order, code in enumerate(named):
         # After each lap, colours pair with other markers.
-        lap, place = divmod(code if len(counts) <= styles else order, len(GROUP_COLOURS))
+        lap, place = divmod(code if len(counts) <= 2 * MOST_GROUPS else order, len(GROUP_COLOURS))
         level, marker = levels.categories[code], GROUP_MARKERS[(place + lap) % len(GROUP_MARKERS)]
         name = f"{level:.10g}" if isinstance(level, float) else shorten(level)
         draw(levels.codes == code, name, marker=marker, color=GROUP_COLOURS[place])

@@ -9,7 +9,7 @@ from matplotlib.text import Text
 from sklearn import decomposition
 
 from pcalab import PCA, datasets
-from pcalab.figures.charts import biplot, loadings, scree
+from pcalab.figures.charts import biplot, loading_curves, loadings, scree
 from pcalab.figures.labels import CJK_FONTS, as_typed
 from pcalab.stage.picture import pixels
 
@@ -115,3 +115,64 @@ def test_headings_show_as_typed(names, caplog):
 def test_bad_input_is_named(draw, message):
     with pytest.raises(ValueError, match=message):
         draw(PCA().fit(WINE))
+
+
+def key(figure):
+    ax = figure.axes[0]
+    legend = ax.get_legend()
+    return {
+        text.get_text(): line.get_color() for text, line in zip(legend.texts, legend.get_lines(), strict=True)
+    }
+
+
+@pytest.mark.parametrize("wrap", [pd.Categorical, pd.Series, pd.CategoricalIndex])
+def test_levels_keep_their_order_and_their_colours(wrap):
+    levels, pca = pd.CategoricalDtype(["low", "mid", "high"], ordered=True), PCA().fit(WINE)
+    every = key(biplot(pca, WINE[:3], groups=wrap(["high", "low", "mid"], dtype=levels)))
+    some = key(biplot(pca, WINE[:3], groups=wrap(["high", "low", None], dtype=levels)))
+    assert list(every) == ["low", "mid", "high"] and list(some) == ["low", "high", "(no group)"]
+    assert some["high"] == every["high"]
+
+
+@pytest.mark.parametrize(
+    ("groups", "scale"),
+    [
+        (range(20, 50), True),
+        ([None, *np.linspace(0, 1, 29)], True),
+        (pd.array([None, *range(29)], dtype="Int64"), True),
+        (pd.date_range("2020", periods=30), True),
+        (pd.cut(range(30), 15), True),
+        ([f"site {n}" for n in range(30)], False),
+        ([1, "one", None] * 10, False),
+        ([2007, 2008, 2009] * 10, False),
+    ],
+)
+def test_many_values_get_a_colour_scale_or_a_short_key_and_the_plot_keeps_its_size(groups, scale):
+    figure = biplot(PCA(scale=True).fit(WINE), WINE[:30], groups=groups)
+    ax = drawn(figure)
+    assert (len(figure.axes) == 2) == scale == (ax.get_legend() is None)
+    assert min(ax.get_position().size) > 0.6
+    points = [line.get_xydata() for line in ax.lines[2:]] + [dots.get_offsets() for dots in ax.collections]
+    assert sum(map(len, points)) == 30
+
+
+def test_any_pair_of_components():
+    pca = PCA(4, scale=True).fit(WINE)
+    ax = biplot(pca, WINE, components=(4, 2)).axes[0]
+    assert ax.lines[-1].get_xydata() == pytest.approx(np.asarray(pca.transform(WINE))[:, [3, 1]])
+    assert ax.get_xlabel().startswith("component 4 (7.1%")
+    for pair in (0, 1), (2, 2), (1, 5):
+        with pytest.raises(ValueError, match="from 1 to 4"):
+            biplot(pca, WINE, components=pair)
+
+
+def test_among_two_thousand_columns_each_peak_is_named():
+    rng, bands = np.random.default_rng(0), np.arange(2000)
+    peaks = np.exp(-(((bands - np.array([[500], [1500]])) / 60) ** 2)) * [[2], [1]]
+    X = rng.normal(size=(60, 2)) @ peaks
+    pca = PCA(2).fit(X)
+    assert {"500", "1500"} <= {text.get_text() for text in words(drawn(biplot(pca, X, names=bands)))}
+    assert {"500", "1500"} <= {
+        text.get_text() for text in loadings(pca, names=bands).axes[0].get_yticklabels()
+    }
+    assert np.argmax(loading_curves(pca).axes[1].lines[-1].get_ydata()) == 1500

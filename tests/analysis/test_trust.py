@@ -1,0 +1,58 @@
+import numpy as np
+import pytest
+from scipy.spatial.distance import mahalanobis
+
+from pcalab import datasets, selection
+from pcalab.analysis import analyse, trust
+from tests.benchmarks.analysis import coverage
+
+
+def test_chance_is_lesson_06_s():
+    X = np.asarray(datasets.simulated_factors([16, 8, 4]))
+    result = analyse(X, scale=False)
+    assert result.chance["chance"].to_numpy() == pytest.approx(selection.chance_variances(X) / X.var(0).sum())
+    assert result.n_above_chance == result.n_leading == 3
+
+
+def test_noise_is_called_noise():
+    assert "by chance" in analyse(np.random.default_rng(1).normal(size=(50, 6))).warnings[0]
+
+
+@pytest.mark.parametrize("case", [(60, 5, [9, 3], True), (30, 210, [100, 30], True)])
+def test_intervals_hold_the_truth(case):
+    shares, loadings, _ = coverage(*case, tables=8)
+    assert shares > 0.85 and 0.88 < loadings < 1
+
+
+def test_a_share_s_interval_is_as_wide_as_theory_says():
+    X = np.random.default_rng(0).normal(size=(2000, 2)) * [2, 1]
+    share, low, high = analyse(X, scale=False).share_intervals.iloc[0]
+    assert high - low == pytest.approx(2 * 1.96 * 2 * share * (1 - share) / 2000**0.5, rel=0.2)
+
+
+def test_axes_are_matched_before_their_signs():
+    swapped = np.array([[0.1, -2, 0], [-1.9, -0.1, 0], [0, 0, 1]])
+    assert trust._matched(swapped, np.eye(3)[:2]).tolist() == [[1.9, 0.1, 0], [-0.1, 2, 0]]
+
+
+def test_equal_variances_are_a_tie_and_unlike_ones_are_not():
+    rng = np.random.default_rng(0)
+    found = [analyse(rng.normal(size=(200, 4)) * [4, 2, 2, 1], 2, scale=False).near_ties for _ in range(40)]
+    assert found.count([(2, 3)]) >= 35 and found.count([(2, 3)]) + found.count([]) == 40
+
+
+def test_the_two_ways_of_being_unusual():
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(200, 6)) * [9, 5, 0.3, 0.3, 0.3, 0.3]
+    X[7, 0], X[9, 4] = 70, 4
+    result = analyse(X, 2, scale=False)
+    unusual, scores = result.unusual, result.scores.to_numpy()
+    assert list(unusual.index) == [7, 9] and unusual.loc[9, "from"] == pytest.approx(4, abs=0.2)
+    inverse = np.linalg.inv(np.cov(scores.T, ddof=0))
+    assert unusual.loc[7, "within"] == pytest.approx(mahalanobis(scores[7], [0, 0], inverse))
+
+
+def test_gaussian_tables_seldom_have_an_unusual_sample():
+    rng = np.random.default_rng(0)
+    tables = (rng.normal(size=(60, 6)) * [4, 3, 1, 1, 1, 1] for _ in range(100))
+    assert sum(len(analyse(X, 2, scale=False).unusual) > 0 for X in tables) <= 10
