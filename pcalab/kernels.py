@@ -30,4 +30,7 @@ def gaussian(X: Array, Y: Array, gamma: float) -> Array:
 def squared_distances(X: Array, Y: Array) -> Array:
     """‖x − y‖²: the squared differences, added up over the columns."""
     X, Y = np.asarray(X, dtype=float), np.asarray(Y, dtype=float)
-    return sum(np.subtract.outer(x, y) ** 2 for x, y in zip(X.T, Y.T, strict=True))
+    total = np.zeros((len(X), len(Y)))
+    for x, y in zip(X.T, Y.T, strict=True):
+        total += np.subtract.outer(x, y) ** 2
+    return total

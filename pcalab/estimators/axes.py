@@ -9,7 +9,7 @@ import numpy as np
 
 from pcalab.arrays import Array
 from pcalab.estimators import lanczos
-from pcalab.estimators.centred import Centred
+from pcalab.estimators.centred import CACHED, Centred, blocks
 from pcalab.lagrangian import eigenpairs, fix_signs
 
 TRUSTED = 1e-6  # an eigenvalue down to this share of the largest has about ten right digits
@@ -23,7 +23,8 @@ def product_is_quick(N: int, D: int, k: int) -> bool:
 
 
 def leading_axes(table: Centred, k: int) -> Axes:
-    if product_is_quick(*table.shape, k):
+    N, D = table.shape
+    if product_is_quick(N, D, k):
         found = _from_product(table, k) or _from_correlations(table) or _by_iteration(table, k)
     else:
         found = _by_iteration(table, k) or _from_product(table, k)
@@ -51,9 +52,10 @@ def _axes_from(table: Centred, vectors: Array) -> Array:
 
 def _from_product(table: Centred, k: int) -> Axes | None:
     product = _upright(table).T @ _upright(table) if table.scatter is None else table.scatter
-    unit = product.trace()  # the iteration squares its numbers, so keep them near 1
-    found = lanczos.leading_eigenpairs(lambda V: product @ V / unit, k, np.zeros((len(product), 0)))
-    shares, vectors = found or eigenpairs(product / unit)
+    unit = product.trace()
+    product = product / unit  # the iteration squares its numbers, so keep them near 1
+    found = lanczos.leading_eigenpairs(lambda V: product @ V, k, np.zeros((len(product), 0)))
+    shares, vectors = found or eigenpairs(product)
     if shares[min(k, _most_axes(table)) - 1] < TRUSTED * shares[0]:
         return None
     return shares * unit, _axes_from(table, vectors[:, :k])
@@ -78,9 +80,7 @@ def _by_iteration(table: Centred, k: int) -> Axes | None:
     A, unit = _upright(table), table.squares.sum()
     shares, vectors = np.zeros(0), np.zeros((A.shape[1], 0))
     while len(shares) < k:
-        found = lanczos.leading_eigenpairs(
-            lambda V: ((A @ V).T @ A).T / unit, k - len(shares), vectors, 1e-30
-        )
+        found = lanczos.leading_eigenpairs(lambda V: _twice(A, V) / unit, k - len(shares), vectors, 1e-30)
         if found is None:
             return None
         keep = found[0] >= TRUSTED * found[0][0] - 1e-30
@@ -91,11 +91,19 @@ def _by_iteration(table: Centred, k: int) -> Axes | None:
     return np.sort(shares)[::-1] * unit, _axes_from(table, vectors)
 
 
+def _twice(A: Array, V: Array) -> Array:
+    """AᵀAV. Each strip of A serves both products while it is in the processor's cache."""
+    product = np.zeros(V.T.shape)
+    for rows in blocks(len(A), max(32, CACHED // len(V))):
+        product += (A[rows] @ V).T @ A[rows]
+    return product.T
+
+
 def _from_svd(values: Array, squares: Array) -> Axes:
     order = np.argsort(-squares, kind="stable")  # narrow columns keep their digits if the wide come first
     N, D = values.shape
     if N >= D:
-        singular, W = _graded_svd(np.linalg.qr(values[:, order], mode="r"))
+        singular, W = _graded_svd(np.asarray(np.linalg.qr(values[:, order], mode="r")))
     else:
         basis, R = np.linalg.qr(values[:, order].T)
         singular, turn = _graded_svd(R.T)
@@ -108,6 +116,8 @@ def _graded_svd(R: Array) -> Axes:
     U, singular, Vt = np.linalg.svd(R)
     V, small = Vt.T, singular < TRUSTED * singular[0]
     if small.any():
+        leak = U[:, ~small].T @ R @ V[:, small] / singular[~small, None]  # of the large axes into the small
+        V[:, small] -= V[:, ~small] @ leak
         singular[small], turn = _graded_svd(U[:, small].T @ R @ V[:, small])
         V[:, small] = V[:, small] @ turn
     return singular, V

@@ -32,7 +32,7 @@ class Components(Transformer):
     def _training_rows(self, table: Any) -> Array:
         """The table as an array, if there is something in it to analyse. Records its columns."""
         for name in ("n_components_", "feature_names_in_"):
-            vars(self).pop(name, None)  # a fit that fails must not leave half of two models
+            self.__dict__.pop(name, None)  # a fit that fails must not leave half of two models
         X = validation.as_rows(table)
         validation.refuse_no_variation(X, table)
         self.n_features_in_, self._headings = X.shape[1], validation.headings(table)

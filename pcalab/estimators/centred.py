@@ -27,8 +27,11 @@ class Centred:
         self.scatter: Array | None = None
         if by_scatter:
             total, scatter = np.zeros(D), np.zeros((D, D))
-            for rows in blocks(N, max(CACHED // D, 4 * D)):
-                block = X[rows] - self._origin
+            near = (np.abs(self._origin) <= 3 * sample.std(axis=0)).all()  # then zero serves as well
+            if near:
+                self._origin = np.zeros(D)
+            for rows in blocks(N, max(CACHED // D, 8 * D)):
+                block = np.asarray(X[rows], dtype=float) if near else X[rows] - self._origin
                 total += np.ones(len(block)) @ block
                 scatter += block.T @ block
             self._shift = total / N
@@ -57,12 +60,14 @@ class Centred:
             self.values *= weights
 
 
-def scores(X: Array, mean: Array, W: Array) -> Array:
-    """(X − mean)W, a tile at a time."""
+def scores(X: Array, mean: Array, W: Array, variances: Array) -> Array:
+    """(X − mean)W, a tile at a time. It is quicker as XW − mean W, if that costs three digits at most."""
     N, D = X.shape
+    near = (np.abs(mean) @ np.abs(W) / 1000 < np.sqrt(variances)).all() and np.isfinite(variances).all()
     height = max(CACHED // D, min(N, 128))
-    Z = np.zeros((N, W.shape[1]))
+    Z = np.tile(-mean @ W, (N, 1)) if near else np.zeros((N, W.shape[1]))
     for rows in blocks(N, height):
         for columns in blocks(D, CACHED // height):
-            Z[rows] += encode(X[rows, columns] - mean[columns], W[columns])
+            tile = X[rows, columns]
+            Z[rows] += encode(np.asarray(tile, dtype=float) if near else tile - mean[columns], W[columns])
     return Z

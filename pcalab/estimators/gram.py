@@ -18,7 +18,7 @@ class Gram:
     @np.errstate(over="ignore", invalid="ignore")
     def __init__(self, values: Values, X: Array, whole: bool) -> None:
         N, self._whole = len(X), whole
-        self._strips = [(rows, values(X[rows], N if whole else rows.stop)) for rows in blocks(N, STRIP)]
+        self._strips = [(rows, values(X[rows], N if whole else rows.stop)) for rows in blocks(N, _height(X))]
         self.means = _finite(self._times(np.ones((N, 1)))[:, 0] / N)
         diagonal = np.concatenate([strip[:, rows].diagonal() for rows, strip in self._strips])
         self._unit = max(np.abs(diagonal).max(), np.abs(self.means).max()) or 1.0
@@ -68,9 +68,14 @@ class Gram:
 def times(values: Values, X: Array, V: Array) -> Array:
     """The kernel values of any number of samples X, times V."""
     product = np.empty((len(X), V.shape[1]))
-    for rows in blocks(len(X), STRIP):
+    for rows in blocks(len(X), _height(X)):
         product[rows] = values(X[rows], len(V)) @ V
     return _finite(product)
+
+
+def _height(X: Array) -> int:
+    """Each strip reads all the training samples, which long samples repay only in a taller strip."""
+    return min(max(STRIP, X.shape[1]), 4 * STRIP)
 
 
 def _finite(sums: Array) -> Array:

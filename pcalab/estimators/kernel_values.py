@@ -13,7 +13,7 @@ Values = Callable[[Array, int], Array]
 
 def given(kernel: kernels.Kernel, Y: Array) -> Values:
     def values(X: Array, n: int) -> Array:
-        K = np.ma.asarray(kernel(np.asarray(X, dtype=float), Y[:n]), dtype=float).filled(np.nan)
+        K: Array = np.ma.asarray(kernel(np.asarray(X, dtype=float), Y[:n]), dtype=float).filled(np.nan)
         if K.shape != (len(X), n):
             raise ValueError(
                 f"Given {len(X)} and {n} samples, the kernel returned shape {K.shape}. "

@@ -23,28 +23,39 @@ def leading_eigenpairs(
     size, first = known.shape
     if not is_worthwhile(size, k):
         return None
-    rng = np.random.default_rng(0)
-    basis, projected = known, np.zeros((0, 0))
-    rest, next_check = rng.normal(size=(size, k)), 2 * k
-    jitter = 1e-16 * rng.normal(size=(size, k))  # gives a new direction where the products bring none
-    while len(projected) < size // 2:
-        block = _orthonormal(rest + np.abs(rest).max() * jitter, basis)
-        basis = np.hstack([basis, block])
+    basis = np.empty((first + size // 2 + k, size))  # a vector to a row; only the rows in use take memory
+    basis[:first] = known.T
+    projected, next_check = np.zeros((0, 0)), 2 * k
+    rest, jitter = np.random.default_rng(0).normal(size=(2, size, k))
+    for end in range(first + k, len(basis) + 1, k):
+        # The jitter gives a new direction where the products bring none.
+        block = _orthonormal(rest + 1e-16 * np.abs(rest).max() * jitter, basis[: end - k])
+        basis[end - k : end] = block.T
         image = multiply(block)
-        weights = basis.T @ image
-        rest = image - basis @ weights
-        projected = np.block([[projected, weights[first:-k]], [weights[first:].T]])
+        weights = basis[:end] @ image
+        rest = image - (weights.T @ basis[:end]).T
+        projected = _bordered(projected, weights[first:])
         if len(projected) >= next_check or not rest.any():
-            next_check = int(1.15 * len(projected))
-            values, vectors = np.linalg.eigh(projected)
+            next_check = 1.2 * len(projected)
+            values, vectors = np.linalg.eigh(projected, UPLO="U")
             values, vectors = values[::-1][:k], vectors[:, ::-1][:, :k]
             errors = np.linalg.norm(rest @ vectors[-k:], axis=0)
-            if (errors <= 1e-11 * np.abs(values) + 1e-15 * abs(values[0]) + noise).all():
-                return values, basis[:, first:] @ vectors
+            if (errors <= 1e-10 * np.abs(values) + 1e-15 * abs(values[0]) + noise).all():
+                return values, basis[first:end].T @ vectors
     return None
 
 
 def _orthonormal(block: Array, basis: Array) -> Array:
-    for _ in range(2):  # the second round removes what rounding left in the first
-        block = np.linalg.qr(block - basis @ (basis.T @ block)).Q
-    return block
+    """Unit columns, perpendicular to each other and to the rows of `basis`."""
+    while True:
+        block = np.linalg.qr(block).Q
+        overlap = basis @ block
+        block -= (overlap.T @ basis).T
+        if not np.vdot(overlap, overlap) > 1e-16:  # so little was taken away that the lengths are still 1
+            return block
+
+
+def _bordered(upper: Array, columns: Array) -> Array:
+    grown = np.zeros((len(columns), len(columns)))
+    grown[: len(upper), : len(upper)], grown[:, len(upper) :] = upper, columns
+    return grown

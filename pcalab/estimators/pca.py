@@ -100,4 +100,4 @@ class PCA(Components):
 
     @np.errstate(invalid="ignore")
     def _scores(self, X: Array) -> Array:
-        return scores(X, self.mean_, (self.components_ / self.scale_).T)
+        return scores(X, self.mean_, (self.components_ / self.scale_).T, self.explained_variance_)

@@ -1,3 +1,5 @@
+import pickle
+import re
 import tracemalloc
 
 import numpy as np
@@ -13,6 +15,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.utils.estimator_checks import check_estimator
 
 from pcalab import PCA, KernelPCA, datasets, kernels
+from pcalab.kernel_pca import centre_kernel, dual_axes
 
 A = np.array([[2, 0], [-2, 0], [0, 1], [0, -1]])
 KERNELS = ["linear", "poly", "rbf"]
@@ -75,6 +78,50 @@ class TestInput:
         assert list(fitted.feature_names_in_) == ["maths", "english"]
         with pytest.raises(ValueError, match="same order"):
             fitted.transform(marks[["english", "maths"]])
+
+    @pytest.mark.parametrize("method", ["fit", "fit_transform", "transform", "inverse_transform"])
+    @pytest.mark.parametrize("form", [np.ma.array, list, lambda masked: masked.astype(int)])
+    def test_masked_cells_are_missing(self, model, method, form):
+        fitted = model(2).fit(np.ma.array(A, mask=False))
+        with pytest.raises(ValueError, match="Row 1, column 0 .* missing"):
+            getattr(fitted, method)(form(np.ma.masked_equal(A * 1.0, -2)))
+
+    @pytest.mark.parametrize("gap", [np.nan, np.inf])
+    def test_a_gap_is_refused_even_in_a_column_that_has_no_weight(self, model, gap):
+        with pytest.raises(ValueError, match="Row 0, column 2"):
+            model(1).fit(np.column_stack([A, np.zeros(4)])).transform([[1, 1, gap]])
+
+    @pytest.mark.parametrize(
+        "headings",
+        [
+            [0, 1],
+            [2020, 2021],
+            [0.5, np.nan],
+            ["age", 2021],
+            pd.to_datetime(["2020-01-01", "2021-01-01"]),
+            pd.MultiIndex.from_tuples([("maths", 1), ("maths", 2)]),
+        ],
+        ids=["default", "years", "blank", "mixed", "dates", "two levels"],
+    )
+    def test_every_kind_of_heading_must_match(self, model, headings):
+        table = pd.DataFrame(A, columns=headings)
+        fitted = pickle.loads(pickle.dumps(model(2).fit(table)))
+        assert_allclose(fitted.transform(table), fitted.transform(A))
+        for other in (table.iloc[:, ::-1], table.set_axis([7, 8], axis=1)):
+            with pytest.raises(ValueError, match="same order. Column 0"):
+                fitted.transform(other)
+
+    def test_a_table_without_headings_is_taken_by_position(self, model):
+        fitted = model(2).fit(pd.DataFrame(A, columns=["x", "y"]))
+        assert_allclose(fitted.transform(pd.DataFrame(A)), fitted.transform(A))
+        assert not hasattr(fitted.fit(A), "feature_names_in_")
+
+    def test_reordered_scores_are_refused(self, model):
+        fitted = model(2).set_output(transform="pandas")
+        scores = fitted.fit_transform(A)
+        assert_allclose(fitted.inverse_transform(scores), fitted.inverse_transform(scores.to_numpy()))
+        with pytest.raises(ValueError, match="same order"):
+            fitted.inverse_transform(scores.iloc[:, ::-1])
 
     def test_scores_of_the_wrong_width_are_refused(self, model):
         with pytest.raises(ValueError, match="2 columns, but there are 1 components"):
@@ -166,6 +213,56 @@ class TestKernelPCA:
         assert_same_columns(ours.transform(new), theirs.transform(new))
         assert_same_columns(ours.eigenvectors_, theirs.eigenvectors_)
         assert_allclose(ours.eigenvalues_, theirs.eigenvalues_)
+
+    @pytest.mark.parametrize("N", [40, 400])
+    @pytest.mark.parametrize("gap", [0, 50, 1e9])
+    def test_equals_the_plain_formula_even_for_clusters_far_apart(self, N, gap):
+        X = cloud(N, 3) + gap * (np.arange(N) % 3 == 0)[:, None]
+        K, new = kernels.gaussian(X, X, 0.5), X[:9] + 0.25
+        eigenvalues, alphas = dual_axes(centre_kernel(K, K.mean(axis=0)), 4)
+        model = KernelPCA(4, gamma=0.5).fit(X)
+        assert_allclose(model.eigenvalues_, eigenvalues, rtol=1e-10)
+        scores = centre_kernel(kernels.gaussian(new, X, 0.5), K.mean(axis=0)) @ alphas
+        assert_allclose(model.transform(new), scores, atol=1e-9)
+
+    @pytest.mark.parametrize(
+        ("X", "gamma", "cause"),
+        [
+            (datasets.students(), None, "alone"),
+            (datasets.students(), 0.5, "alone"),
+            (np.tile(datasets.students(), (2, 1)), None, "alone"),
+            (np.vstack([datasets.students(), datasets.students()[:3] + 0.5]), None, "alone"),
+            (cloud(300, 20) * 1e6, None, "alone"),
+            (cloud(30, 2) * 1e-9, None, "cannot tell the samples apart"),
+            (cloud(300, 2), 1e-20, "cannot tell the samples apart"),
+        ],
+    )
+    def test_an_unsuitable_gamma_is_refused_with_one_that_suits(self, X, gamma, cause):
+        with pytest.raises(ValueError, match=cause) as refusal:
+            KernelPCA(2, gamma=gamma).fit(X)
+        better = float(re.search(r"Try gamma=(\S+),", str(refusal.value))[1])
+        assert 0.2 < np.median(kernels.gaussian(X, X, better)) < 0.6
+        assert KernelPCA(2, gamma=better).fit(X).eigenvalues_[0] > 0.03 * len(X)
+
+    @pytest.mark.parametrize(
+        "X",
+        [
+            datasets.simulated_students(),
+            np.vstack([cloud(10, 2), cloud(30, 2) * 1000]),
+            np.repeat(100 * np.eye(3), 5, axis=0) + cloud(15, 3) / 1000,
+        ],
+        ids=["many students", "a cluster among strays", "tight clusters"],
+    )
+    def test_the_default_gamma_stays_where_it_finds_groups(self, X):
+        model = KernelPCA(2).fit(X)
+        assert model.gamma_ == 1 / X.shape[1]
+        assert model.eigenvalues_[0] > 3
+
+    @pytest.mark.parametrize("N", [30, 300])
+    def test_a_very_wide_gaussian_keeps_its_digits_and_gives_plain_pca(self, N):
+        X = cloud(N, 3)
+        scores = KernelPCA(3, gamma=1e-14).fit(X).transform(X) / np.sqrt(2e-14)
+        assert_same_columns(scores, PCA().fit_transform(X), atol=1e-9)
 
     def test_a_component_without_variance_scores_zero(self):
         model = KernelPCA(2, kernel="linear")
