@@ -87,8 +87,9 @@ def _refuse_other_forms(body: reading.Body, choices: Choices) -> None:
 
 
 class School(reading.Knowledge):
-    def heads_ids(self, heading: str) -> bool:
-        return headings.role(heading) == "id" and plain(heading) != "number"
+    def heads_ids(self, heading: str) -> bool | None:
+        role = None if plain(heading) == "number" else headings.role(heading)
+        return role == "id" if role or headings.names_a_subject(heading) else None
 
     def is_summary(self, label: str) -> bool:
         return bool(headings.SUMMARY.fullmatch(plain(label)))

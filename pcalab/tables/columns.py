@@ -24,25 +24,24 @@ def hold_numbers(cells: pd.DataFrame, values: pd.DataFrame) -> np.ndarray:
     return holds
 
 
-def labels(cells: pd.DataFrame, values: pd.DataFrame, heads_ids: Callable[[str], bool]) -> Iterator[Finding]:
-    """The columns of ids, names and other text."""
-    numeric = hold_numbers(cells, values)
-    for place, (name, text, x) in enumerate(zip(cells, cells.to_numpy().T, values.to_numpy().T, strict=True)):
-        heading, filled = words.plain(name), text[text != ""]
+def labels(
+    cells: pd.DataFrame, values: pd.DataFrame, heads_ids: Callable[[str], bool | None]
+) -> Iterator[Finding]:
+    """The columns of ids, names and other text. In a wide table, labels stand near the start."""
+    text, X, numeric = cells.to_numpy(), values.to_numpy(), hold_numbers(cells, values)
+    for place in np.flatnonzero(~numeric | (np.arange(len(numeric)) < WIDEST_SEARCHED)):
+        name, filled, x = cells.columns[place], text[text[:, place] != "", place], X[:, place]
+        says_id = words.heads_ids(name) or heads_ids(name)
         if not filled.size:
             yield against_column(name, "empty", say("it is empty, or its formulas were never calculated"))
-        elif (
-            heads_ids(name)
-            or words.ID.fullmatch(heading)
-            and (heading == "unnamed" or name[-1] not in "123456789")
-        ):
+        elif says_id:
             yield against_column(name, "id", say("its heading says it is an id"))
-        elif words.NAME.fullmatch(heading):
+        elif words.NAME.fullmatch(words.plain(name)):
             yield against_column(name, "name", say("its heading says it is a name"))
         elif not numeric[place]:
-            example = next(cell for cell in text[np.isnan(x)] if cell)[:30]
+            example = next(cell for cell in text[np.isnan(x), place][::-1] if cell)[:30]
             yield against_column(name, "text", say("it holds text, such as '{example}'", example=example))
-        elif place < WIDEST_SEARCHED and are_ids(x[~np.isnan(x)], filled, name if place == 0 else ""):
+        elif says_id is None and are_ids(x[~np.isnan(x)], filled, name if place == 0 else ""):
             yield against_column(name, "id", say("its values look like ids or row numbers"))
 
 

@@ -20,8 +20,9 @@ Source = str | Path | bytes
 class Knowledge:
     """What is known about tables of some kind, beyond their structure. Of tables in general, nothing is."""
 
-    def heads_ids(self, heading: str) -> bool:
-        return False
+    def heads_ids(self, heading: str) -> bool | None:
+        """None if the heading does not tell, and the values must."""
+        return None
 
     def is_summary(self, label: str) -> bool:
         return False

@@ -23,6 +23,11 @@ def plain(heading: Hashable) -> str:
     return " ".join(re.findall(r"[^\W\d_]+°?|[#%]", re.sub("[\u0300-\u036f]", "", text)))
 
 
+def heads_ids(heading: str) -> bool:
+    """ID1 is a gene, but "Unnamed: 0" is what pandas calls its index."""
+    return bool(ID.fullmatch(plain(heading))) and not re.search(r"(?i)id\d$", heading)
+
+
 def heads_labels(heading: Hashable) -> bool:
     words = plain(heading)
     return any(pattern.fullmatch(words) for pattern in (ID, PERHAPS_ID, NAME)) and not has_digit(heading)
