@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from random import Random
 from typing import Any, Protocol, TypeVar
 
@@ -80,6 +81,7 @@ class Example:
     # Inside a sum, a gradient or an equation being solved, some symbols have other values for a while.
     bound: dict[str, Matrix] = field(default_factory=dict)
     outer: tuple[str, Example] | None = None
+    gradients: int = 0  # how many are being taken, one inside another
     known: dict[Formula, Matrix] = field(default_factory=dict)
 
     def __getitem__(self, formula: Formula) -> Matrix:
@@ -133,7 +135,7 @@ class Example:
         first, last = self.count(index.first), self.count(index.last)
         if first > last + 1:
             raise WrongSize(say("The range of ${index}$ is empty.", index=index.latex))
-        return [self.where(index.key, Matrix([place])) for place in range(first, last + 1)]
+        return [self.where(index.key, single(place)) for place in range(first, last + 1)]
 
     def each(self, action: Callable[[Example], Result]) -> Iterator[Result]:
         """What `action` gives for this example, once for every value of the free indices that it meets."""
@@ -153,6 +155,12 @@ class Example:
         """Two values to add or compare. A written 0 takes the shape of the other."""
         a, b = self[left], self[right]
         return (0 * b if left.latex == "0" else a), (0 * a if right.latex == "0" else b)
+
+
+@lru_cache(maxsize=1024)
+def single(number: Any) -> Matrix:
+    """A number as a 1 × 1 matrix. Sums and entries need thousands, and sympy is slow to make one."""
+    return Matrix([number])
 
 
 def equal(left: Matrix, right: Matrix) -> bool:

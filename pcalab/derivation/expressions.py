@@ -14,7 +14,16 @@ from typing import Any, NoReturn
 from sympy import Dummy, Matrix, zeros
 
 from pcalab.derivation import powers
-from pcalab.derivation.examples import CannotJudge, Example, FreeIndex, Meaningless, WrongSize, shape_of
+from pcalab.derivation.examples import (
+    CannotJudge,
+    Example,
+    FreeIndex,
+    Meaningless,
+    WrongSize,
+    shape_of,
+    single,
+)
+from pcalab.derivation.gradients import recorded_product
 from pcalab.language import say
 
 
@@ -152,6 +161,7 @@ class Expr:
     def __getitem__(self, place: Operand | tuple[Operand, Operand]) -> Expr:
         """Entry i of a vector or entry i, j of a matrix, counted from 1 as on paper."""
         places = [as_expr(p) for p in (place if isinstance(place, tuple) else (place,))]
+        row, column = (*places, as_expr(1))[:2]
 
         def rule(at: Example) -> Matrix:
             value = at[self]
@@ -162,8 +172,7 @@ class Expr:
                 raise Meaningless(text)
             if len(places) > 2:
                 raise Meaningless(say("An entry has at most two indices."))
-            row, column = (*places, as_expr(1))[:2]
-            return Matrix([value[position(at, row, value.rows), position(at, column, value.cols)]])
+            return single(value[position(at, row, value.rows), position(at, column, value.cols)])
 
         bare = self.latex.isalpha() or (isinstance(self, Symbol) and "_" not in self.latex)
         bracketed = rf"\left[{self.latex}\right]" if self.is_tall else f"[{self.latex}]"
@@ -301,7 +310,7 @@ def unlike_shapes(left: Expr, a: Matrix, right: Expr, b: Matrix) -> str:
 
 
 def unknowns(like: Matrix) -> Matrix:
-    return Matrix(*like.shape, lambda row, column: Dummy(real=True))
+    return Matrix(*like.shape, lambda row, column: Dummy())
 
 
 def with_entries(value: Matrix, entries: dict[int, Any]) -> Matrix:
@@ -319,7 +328,7 @@ def _terms(left: Expr, sign: str, right: Expr) -> Expr:
     return whole
 
 
-def _factors(left: Expr, right: Expr, product: Callable[[Matrix, Matrix], Matrix]) -> Expr:
+def _factors(left: Expr, right: Expr, product: Callable[[Example, Matrix, Matrix], Matrix]) -> Expr:
     signed = left.grip == Grip.SIGNED and not any(sign in left.latex for sign in (r"\sum", r"\nabla"))
     first = left.latex if signed else left.held(Grip.FACTORS)
     # Brackets typed round a product on the right are kept: they show how the step groups its factors.
@@ -329,18 +338,20 @@ def _factors(left: Expr, right: Expr, product: Callable[[Matrix, Matrix], Matrix
     # Side by side, 2 and 3 would read as 23, and 2 and ½ as two and a half.
     dot = second[0].isdigit() or (first[-1].isdigit() and second.startswith(r"\frac"))
     gap = r" \cdot " if dot else r"\," if left.grip == Grip.RAISED and first.startswith(r"\frac") else " "
-    return Expr(first + gap + second, grip, lambda at: product(at[left], at[right]), left, right)
+    return Expr(first + gap + second, grip, lambda at: product(at, at[left], at[right]), left, right)
 
 
-def _scale(a: Matrix, b: Matrix) -> Matrix:
+def _scale(at: Example, a: Matrix, b: Matrix) -> Matrix:
     if (1, 1) not in (a.shape, b.shape):
         raise Meaningless(
             say("* needs a number on one side, not {a} and {b}: use @.", a=shape_of(a), b=shape_of(b))
         )
+    if a.shape == b.shape:
+        return single(a[0] * b[0])
     return a[0] * b if a.shape == (1, 1) else a * b[0]
 
 
-def _multiply(a: Matrix, b: Matrix) -> Matrix:
+def _multiply(at: Example, a: Matrix, b: Matrix) -> Matrix:
     if a.cols != b.rows:
         raise Meaningless(say("A {a} matrix cannot multiply a {b} one.", a=shape_of(a), b=shape_of(b)))
-    return a * b
+    return recorded_product(a, b) if at.gradients else a * b

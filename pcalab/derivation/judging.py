@@ -30,7 +30,7 @@ EXAMPLES = 4  # that must agree, each with its own sizes
 ATTEMPTS = 8  # at each, as a draw may divide by zero or take the root of a negative number
 # Roots and determinants can depend on signs, which a few draws may share by chance.
 DRAWS_FOR_SIGNS = (20, 4, 2, 1)
-GIVE_UP_AFTER = 3  # examples whose sizes suit, but none of whose draws do
+GIVE_UP_AFTER = 6  # examples whose sizes suit, but none of whose draws do
 
 
 @dataclass(frozen=True)
@@ -74,30 +74,40 @@ class Examples:
         by_sign = any(x.operations & {powers.root, det} for x in written)
         agreed, faults = 0, list[Unsuitable]()
         for number, sizes in enumerate(self._sizes(written, symbols)):
-            draws = 0
-            for attempt in range(max(ATTEMPTS, DRAWS_FOR_SIGNS[agreed])):
-                try:
-                    example = self._example(number, attempt, sizes)
-                    if case := _disagreement(example, above, line):
-                        return _counterexample(case, above, line)
-                except Unsuitable as fault:
-                    last_fault = fault
-                    if isinstance(fault, WrongSize) or (not draws and attempt + 1 >= ATTEMPTS):
-                        break
-                    continue
-                draws += 1
-                if draws == (DRAWS_FOR_SIGNS[agreed] if by_sign or example.choices else 1):
-                    break
-            if not draws:
-                faults.append(last_fault)
-            elif (agreed := agreed + 1) == EXAMPLES:
+            try:
+                if case := self._try(above, line, number, sizes, DRAWS_FOR_SIGNS[agreed], by_sign):
+                    return _counterexample(case, above, line)
+                agreed += 1
+            except Unmet as fault:  # to go on would leave only the easy cases of that hypothesis
+                raise CannotJudge(fault) from None
+            except Unsuitable as fault:
+                faults.append(fault)
+            if agreed == EXAMPLES:
                 return None
-            # To go on past a hypothesis that could not be met would leave only its easy cases.
-            if not draws and isinstance(last_fault, Unmet):
-                raise CannotJudge(last_fault)
-            if sum(not isinstance(fault, WrongSize) for fault in faults) > GIVE_UP_AFTER + 4 * agreed:
+            if len(unlucky := [f for f in faults if not isinstance(f, WrongSize)]) > GIVE_UP_AFTER:
                 break
-        raise (CannotJudge if agreed else Meaningless)(faults[0])
+        raise CannotJudge((unlucky or faults)[0]) if agreed or unlucky else Meaningless(faults[0])
+
+    def _try(
+        self, above: Expr, line: Expr, number: int, sizes: dict[str, int], many: int, by_sign: bool
+    ) -> Example | None:
+        """A counterexample of these sizes, sought in one draw that suits, or in `many` if signs matter."""
+        suited, faults = 0, list[Unsuitable]()
+        for attempt in range(ATTEMPTS + many):
+            try:
+                example = self._example(number, attempt, sizes)
+                if case := _disagreement(example, above, line):
+                    return case
+                suited += 1
+                if suited >= (many if by_sign or example.choices else 1):
+                    break
+            except WrongSize:
+                raise
+            except Unsuitable as fault:
+                faults.append(fault)
+                if not suited and len(faults) == ATTEMPTS:
+                    raise
+        return None
 
     def _sizes(self, written: list[Expr], symbols: list[Symbol]) -> Iterator[dict[str, int]]:
         free = {

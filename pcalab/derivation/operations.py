@@ -18,6 +18,7 @@ from pcalab.derivation.expressions import (
     square_value,
     with_entries,
 )
+from pcalab.derivation.gradients import Nudge, slopes
 from pcalab.language import say
 
 
@@ -82,10 +83,11 @@ def grad(number: Expr, variable: Expr) -> Expr:
             raise CannotJudge(
                 say("${x}$ is defined by other symbols: write ${f}$ in terms of it.", x=whole, f=number)
             )
-        nudges = [powers.Nudge(real=True) for _ in places]
+        nudges = [Nudge() for _ in places]
         nudged = {place: at[whole][place] + nudge for place, nudge in zip(places, nudges, strict=True)}
-        function = at.where(whole.key, with_entries(at[whole], nudged)).scalar(number)
-        return Matrix(*at[variable].shape, powers.slopes(function, nudges))
+        nearby = at.where(whole.key, with_entries(at[whole], nudged))
+        nearby.gradients += 1
+        return Matrix(*at[variable].shape, slopes(nearby.scalar(number), nudges))
 
     latex = rf"\nabla_{{{variable.latex}}}\,{number.held(Grip.RAISED)}"
     return Expr(latex, Grip.OPEN, rule, number, variable, by=grad)

@@ -1,16 +1,19 @@
 """Makes an example meet a list of hypotheses, and refuses solutions that would let anything pass."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from typing import Any
 
 import sympy
 from sympy import Matrix
 from sympy.solvers.solveset import NonlinearError
 
-from pcalab.derivation.examples import CannotJudge, Example, Meaningless, Unsuitable
+from pcalab.derivation.examples import CannotJudge, Example, Meaningless, Unsuitable, equal
 from pcalab.derivation.expressions import Expr, Symbol, summands, unknowns, with_entries
 from pcalab.derivation.hypotheses import Hypothesis, Positive
 from pcalab.language import say
+
+Gaps = Callable[[Matrix], Matrix]  # left minus right of some equations, by the entries solved for
 
 
 class Unmet(Unsuitable):
@@ -51,8 +54,8 @@ def _run(example: Example, hypothesis: Hypothesis) -> None:
 
 def _solve(example: Example, equation: Hypothesis, kept: Sequence[Hypothesis]) -> None:
     """Change one symbol so that the equation holds and those in `kept` still do, if that can be done."""
-    targets: list[Expr] = [s for s in _letters(example, equation).values() if s is not equation.solve_for]
-    example.random(equation.latex).shuffle(targets)
+    others = [s for s in _letters(example, equation).values() if s is not equation.solve_for]
+    targets: list[Expr] = sorted(others, key=lambda symbol: -len(example[symbol]))  # the freest first
     if equation.solve_for is not None:
         # Solving for one symbol can miss whole families of solutions, so one example starts with the others.
         targets.insert(len(targets) if example.number == 2 and not equation.meet else 0, equation.solve_for)
@@ -68,28 +71,31 @@ def _solve_for(example: Example, target: Expr, equation: Hypothesis, kept: Seque
     parts = list(example.each(target.entries))
     if not parts or (symbol := parts[0][0]).key not in _letters(example, equation):
         return False
-    drawn = example[symbol]
-    marks = unknowns(drawn)
-    entries = {place: marks[place] for _, places in parts for place in places}
-    general = with_entries(drawn, entries)
     touched = [h for h in kept if symbol.key in _letters(example, h)]
     # A matrix that was built, such as a rotation, is not solved for afresh.
     if target is not equation.solve_for and any(h.meet and not isinstance(h, Positive) for h in touched):
         return False
-    trial = example.where(symbol.key, general)
-    gaps = [gap for h in (equation, *touched) if h is equation or not h.meet for gap in _gaps(trial, h)]
-    start = {mark: drawn[place] for place, mark in entries.items()}
-    try:
+    drawn, places = example[symbol], sorted({place for _, places in parts for place in places})
+    together = [equation, *(h for h in touched if not h.meet)]
+
+    def changed(entries: Matrix) -> Matrix:
+        return with_entries(drawn, dict(zip(places, entries, strict=True)))
+
+    def gaps(entries: Matrix) -> Matrix:
+        trial = example.where(symbol.key, changed(entries))
+        return Matrix([gap for hypothesis in together for gap in _gaps(trial, hypothesis)])
+
+    start, step = Matrix([drawn[place] for place in places]), example.draw("step", len(places), 1) / 7
+    if equal(gaps(start + step) + gaps(start - step), 2 * gaps(start)):
         solutions = list(_linear(gaps, start))
-    except NonlinearError:
-        example.choices.add(equation.latex)
+    else:
         solutions = list(_quadratic(gaps, start))
         example.random(equation.latex).shuffle(solutions)
     for solution in solutions:
-        example[symbol] = value = general.xreplace(solution)
-        if not _collapsed(example, equation, symbol, value) and all(
-            h.holds(example) for h in (equation, *touched)
-        ):
+        example[symbol] = changed(solution)
+        if not _collapsed(example, equation, symbol) and all(h.holds(example) for h in (equation, *touched)):
+            if len(solutions) > 1:
+                example.choices.add(equation.latex)
             return True
     example[symbol] = drawn
     return False
@@ -110,30 +116,31 @@ def _gaps(trial: Example, equation: Hypothesis) -> list[Any]:
     return [gap for left, right in sides for gap in (left - right).flat()]
 
 
-def _linear(gaps: list[Any], start: dict[Any, Any]) -> Iterator[dict[Any, Any]]:
+def _linear(gaps: Gaps, start: Matrix) -> Iterator[Matrix]:
     """Entries that the equations leave free keep their random values."""
-    for solution in sympy.linsolve(gaps, list(start)):
-        yield {mark: entry.xreplace(start) for mark, entry in zip(start, solution, strict=True)}
+    marks = unknowns(start)
+    with suppress(NonlinearError):  # a curve can look straight at three points
+        for solution in sympy.linsolve(gaps(marks).flat(), marks.flat()):
+            yield Matrix(list(solution)).xreplace(dict(zip(marks, start, strict=True)))
 
 
-def _quadratic(gaps: list[Any], start: dict[Any, Any]) -> Iterator[dict[Any, Any]]:
+def _quadratic(gaps: Gaps, start: Matrix) -> Iterator[Matrix]:
     """The solutions of one equation that are reached by stretching all the entries, or by moving one."""
-    if len(gaps) != 1:
+    if len(gaps(start)) != 1:
         return
-    t, first = sympy.Dummy(real=True), next(iter(start))
-    for path in ({mark: t * entry for mark, entry in start.items()}, {**start, first: t}):
-        top = sympy.numer(sympy.together(gaps[0].xreplace(path))).as_poly(t)
+    t = sympy.Dummy()
+    for path in (t * start, with_entries(start, {0: t})):
+        top = sympy.numer(sympy.together(gaps(path)[0])).as_poly(t)
         if top is not None and top.degree() <= 2:
-            for root in sympy.roots(top, multiple=True):
-                if root.is_real and root != 0:
-                    yield {mark: entry.xreplace({t: root}) for mark, entry in path.items()}
+            yield from (path.subs(t, root) for root in sympy.roots(top) if root.is_real and root != 0)
 
 
-def _collapsed(example: Example, equation: Hypothesis, symbol: Symbol, value: Matrix) -> bool:
+def _collapsed(example: Example, equation: Hypothesis, symbol: Symbol) -> bool:
     """Whether a row or column is 0 only because the other symbols are random, as w is by Qw = βw."""
     sides = [_drawn(example, side) for side in (equation.left, equation.right)]
     if all(len(side) == 1 for side in sides if symbol.key in side):
         return False
+    value = example[symbol]
     lines = [value[:, n] for n in range(value.cols)] + [
         value[n, :] for n in range(value.rows) if value.cols > 1
     ]
