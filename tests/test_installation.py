@@ -36,12 +36,12 @@ for package in tomllib.loads(read("uv.lock"))["package"]:
     LOCKED[package["name"]].append(package)
 (PCALAB,) = LOCKED["pcalab"]
 
-# The wheels that each system takes: Linux from glibc 2.28, and macOS from 14.
+# The wheels that each system takes: Linux from glibc 2.28, and macOS from 13.
 SYSTEMS = {
-    ("linux", "x86_64"): [f"manylinux_2_{glibc}_x86_64" for glibc in range(5, 29)],
+    ("linux", "x86_64"): ["manylinux1_x86_64", *(f"manylinux_2_{glibc}_x86_64" for glibc in range(5, 29))],
     ("linux", "aarch64"): [f"manylinux_2_{glibc}_aarch64" for glibc in range(17, 29)],
-    ("darwin", "x86_64"): list(mac_platforms((14, 0), "x86_64")),
-    ("darwin", "arm64"): list(mac_platforms((14, 0), "arm64")),
+    ("darwin", "x86_64"): list(mac_platforms((13, 0), "x86_64")),
+    ("darwin", "arm64"): list(mac_platforms((13, 0), "arm64")),
     ("win32", "AMD64"): ["win_amd64"],
     ("win32", "ARM64"): ["win_arm64"],
 }
