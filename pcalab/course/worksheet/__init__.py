@@ -1,23 +1,74 @@
-"""Homework with fresh numbers: `problems` draws them, the template words them, `notebooks` binds it."""
+"""Homework with fresh numbers: `problems` draws them, the templates word them, `notebooks` binds them."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import nbformat
+from nbformat import NotebookNode
 
-from pcalab.course.lessons import make_writable_folder
 from pcalab.course.worksheet.notebooks import key_notebook, student_notebook
+from pcalab.course.worksheet.questions import choose
+from pcalab.course.worksheet.roster import file_stems, read_roster
+from pcalab.files import write_whole
+from pcalab.language import say, say_count
 
 
-def write_worksheet(seed: int, folder: Path, force: bool = False) -> None:
-    """Write the students' sheet and its key. The sheet omits the seed, which would give the key away."""
-    key = key_notebook(seed)
-    sheet_path, key_path = folder / "homework.ipynb", folder / "homework_key.ipynb"
-    notebooks = {sheet_path: student_notebook(key), key_path: key}
-    for path in notebooks:
-        if path.exists() and not force:
-            raise FileExistsError(f"{path} exists. Choose another folder, or add --force to replace it.")
-    make_writable_folder(folder)
-    for path, notebook in notebooks.items():
-        path.write_text(nbformat.writes(notebook) + "\n", encoding="utf-8", newline="\n")
-    print(f"Hand out: {sheet_path}\nKeep:     {key_path}")
-    print("Keep the seed to yourself too: anyone who knows or guesses it can make the key.")
+def write_worksheet(
+    seed: int,
+    folder: Path,
+    force: bool = False,
+    roster: Path | None = None,
+    questions: Sequence[str] = (),
+    paper: bool = False,
+) -> None:
+    """Write one sheet and its key or, with a roster, each student's in `sheets` and `keys`."""
+    if seed < 0:
+        raise ValueError(say("The seed is {seed}. Give a whole number from 0 up.", seed=seed))
+    chosen = choose(questions, paper)
+    if roster:
+        students = read_roster(roster)
+        print(
+            say_count(
+                "{n} student: {first}.",
+                "{n} students, from {first} to {last}.",
+                len(students),
+                first=students[0],
+                last=students[-1],
+            )
+        )
+        sheets_folder, keys_folder = folder / "sheets", folder / "keys"
+        stems = file_stems([student.id for student in students])
+        keys = {
+            f"homework_{stem}": key_notebook(seed, chosen, student)
+            for stem, student in zip(stems, students, strict=True)
+        }
+        hand_out, keep = [sheets_folder], [keys_folder]
+    else:
+        sheets_folder = keys_folder = folder
+        keys = {"homework": key_notebook(seed, chosen)}
+        hand_out, keep = [folder / "homework.ipynb"], [folder / "homework_key.ipynb"]
+
+    files = {}
+    for stem, key in keys.items():
+        files[sheets_folder / f"{stem}.ipynb"] = as_bytes(student_notebook(key))
+        files[keys_folder / f"{stem}_key.ipynb"] = as_bytes(key)
+    if paper:
+        from pcalab.course.worksheet.printing import printed  # nbconvert is slow to import
+
+        hand_out.append(folder / "exam.html")
+        keep.append(keys_folder / "exam_key.html")
+        files[hand_out[-1]] = printed(list(keys.values()), solved=False)
+        files[keep[-1]] = printed(list(keys.values()), solved=True)
+
+    if not force and (existing := next(filter(Path.exists, files), None)):
+        raise FileExistsError(
+            say("{path} exists. Choose another folder, or add --force to replace it.", path=existing)
+        )
+    write_whole(files, overwrite=force)
+    print(say("Hand out: {paths}", paths=", ".join(map(str, hand_out))))
+    print(say("Keep:     {paths}", paths=", ".join(map(str, keep))))
+    print(say("Keep the seed to yourself too: anyone who knows or guesses it can make the key."))
+
+
+def as_bytes(notebook: NotebookNode) -> bytes:
+    return f"{nbformat.writes(notebook)}\n".encode()

@@ -1,7 +1,8 @@
-"""Fill in the homework's template as an nbgrader source notebook, and strip that to the students' sheet."""
+"""Fill in the templates as an nbgrader source notebook, the key, and strip that to the students' sheet."""
 
 import hashlib
 import re
+from collections.abc import Sequence
 from copy import deepcopy
 from functools import cache
 from pathlib import Path
@@ -11,96 +12,126 @@ import jinja2
 import nbformat
 import numpy as np
 from nbformat import NotebookNode
-from numpy.typing import ArrayLike
 
-from pcalab.course.worksheet.problems import TOLERANCE, draw_problems
+from pcalab.course.worksheet import notation
+from pcalab.course.worksheet.problems import ROUNDING, TOLERANCE, Problem, draw
+from pcalab.course.worksheet.questions import QUESTIONS, USUAL
+from pcalab.course.worksheet.roster import Student
+from pcalab.language import say, say_count
 
-# In the template, a line "%% KIND NAME [POINTS]" starts a cell. Each kind's cell type and nbgrader flags:
+EDITION = 2  # starts each label. Raise it whenever a seed's numbers change.
+LABEL = re.compile(r"\b\d-[0-9A-F]{8}\b")
+TEMPLATES = Path(__file__).with_name("templates")
+
+# In a template, a line "%% KIND [PART] [POINTS]" starts a cell. Each kind's cell type and nbgrader flags:
 KINDS = {
+    "heading": ("markdown", {"locked"}),
     "text": ("markdown", {"locked"}),
+    "label": ("code", set()),  # unknown to nbgrader, which would put the key's label in every script
     "given": ("code", {"locked"}),
     "answer": ("code", {"solution"}),
     "check": ("code", {"grade", "locked"}),
     "working": ("markdown", {"grade", "solution"}),
 }
-CELL_START = re.compile(r"^%% (\w+) (\S+) ?(\d*)\n", re.MULTILINE)
+CELL_START = re.compile(r"^%% (\w+) ?([a-z]*) ?(\d*)\n", re.MULTILINE)
 SECRET = re.compile(
     r"^( *)(?:###|===) BEGIN (SOLUTION|HIDDEN TESTS)\b.*?END \2[^\n]*", re.MULTILINE | re.DOTALL
 )
 
-
-@cache
-def template() -> jinja2.Template:
-    # Values go between << and >>, because LaTeX is full of double braces.
-    environment = jinja2.Environment(
-        variable_start_string="<<",
-        variable_end_string=">>",
-        trim_blocks=True,
-        undefined=jinja2.StrictUndefined,
-    )
-    environment.filters.update(number=number, factor=factor, row=row, matrix=matrix, python=python)
-    return environment.from_string(Path(__file__).with_name("homework.md.jinja").read_text(encoding="utf-8"))
+# Values go between << and >>, because LaTeX is full of double braces.
+JINJA = jinja2.Environment(
+    variable_start_string="<<", variable_end_string=">>", trim_blocks=True, undefined=jinja2.StrictUndefined
+)
+JINJA.filters.update(notation.FILTERS, literal=repr, say=say)
+JINJA.globals.update(say=say, tolerance=TOLERANCE, rounding=ROUNDING)
+compiled = cache(JINJA.from_string)
 
 
-def key_notebook(seed: int) -> NotebookNode:
-    problems = draw_problems(seed)
-    # The label pairs a sheet with its key. It comes from numbers that the sheet shows anyway.
-    label = hashlib.sha256(python(problems["school"].marks).encode()).hexdigest()[:4].upper()
-    text = template().render(problems, seed=seed, label=label, tolerance=TOLERANCE)
+def key_notebook(seed: int, questions: Sequence[str] = USUAL, student: Student | None = None) -> NotebookNode:
+    """A question's numbers depend on the seed and the student's id alone, not on the rest of the class."""
+    owner = student.id if student else ""
+    problems = {name: draw(QUESTIONS[name].attempt, f"{seed}/{name}/{owner}") for name in questions}
+    label = make_label(owner, problems)
 
-    fields = CELL_START.split(text)[1:]
-    cells = [make_cell(*fields[start : start + 4]) for start in range(0, len(fields), 4)]
+    cells, contents = [], []
+    for number, (name, problem) in enumerate(problems.items(), start=1):
+        heading, *rest = fill(name, str(number), vars(problem) | {"question": number})
+        contents.append((number, heading.source, QUESTIONS[name].lessons, sum(map(points, rest))))
+        heading.source = f"## {number}. {heading.source}"
+        cells += [heading, *rest]
+    print_points(cells)
+
+    front = {"label": label, "contents": contents, "total": sum(map(points, cells))}
+    cells = fill("front", "", front | {"student": student and str(student).replace("`", "'")}) + cells
     next(cell for cell in cells if cell.id == "given-tools").metadata.jupyter = {"source_hidden": True}
+    # A student may be shown their own key, so it must not hold the seed of the whole class.
+    if not student:
+        made = say("This is the key to sheet {label}, made with seed {seed}.", label=label, seed=seed)
+        cells[-1].source = cells[-1].source.replace("=== END", f"*{made}*\n\n=== END")
+
     kernelspec = {"name": "python3", "display_name": "Python 3", "language": "python"}
-    return nbformat.v4.new_notebook(cells=cells, metadata={"kernelspec": kernelspec})
+    about = {"sheet": label, "student": student and student._asdict()}
+    return nbformat.v4.new_notebook(cells=cells, metadata={"kernelspec": kernelspec, "pcalab": about})
 
 
-def make_cell(kind: str, name: str, points: str, source: str) -> NotebookNode:
+def make_label(owner: str, problems: dict[str, Problem]) -> str:
+    """What pairs a script with its key. It rests on whole numbers, which every machine draws alike."""
+    arrays = [np.asarray(value) for problem in problems.values() for value in vars(problem).values()]
+    whole = [array.tolist() for array in arrays if array.dtype.kind == "i"]
+    digest = hashlib.sha256(repr((owner, list(problems), whole)).encode()).hexdigest()
+    return f"{EDITION}-{digest[:8].upper()}"
+
+
+def fill(template: str, number: str, values: dict[str, Any]) -> list[NotebookNode]:
+    fields = CELL_START.split((TEMPLATES / f"{template}.md.jinja").read_text(encoding="utf-8"))[1:]
+    cells = []
+    for start in range(0, len(fields), 4):
+        kind, part, worth, source = fields[start : start + 4]
+        if KINDS[kind][0] == "markdown":  # each paragraph is translated whole, with its << values >> in place
+            source = "\n\n".join(map(say, source.strip().split("\n\n")))
+        cells.append(make_cell(kind, number + part, int(worth or 0), compiled(source).render(values)))
+    return cells
+
+
+def make_cell(kind: str, name: str, worth: int, source: str) -> NotebookNode:
     cell_type, flags = KINDS[kind]
     grading: dict[str, Any] = {flag: flag in flags for flag in ("grade", "solution", "locked", "task")}
     grading |= {"schema_version": 3, "grade_id": f"{kind}-{name}"}
     if "grade" in flags:
-        grading["points"] = int(points or 0)
-    new_cell = nbformat.v4.new_code_cell if cell_type == "code" else nbformat.v4.new_markdown_cell
-    return new_cell(source.strip(), id=grading["grade_id"], metadata={"nbgrader": grading})
+        grading["points"] = worth
+    cell = {"id": f"{kind}-{name}", "cell_type": cell_type, "source": source.strip()}
+    unrun: dict[str, Any] = {"execution_count": None, "outputs": []} if cell_type == "code" else {}
+    return nbformat.from_dict(cell | unrun | {"metadata": {"nbgrader": grading} if flags else {}})
+
+
+def points(cell: NotebookNode) -> float:
+    return cell.metadata.get("nbgrader", {}).get("points", 0)
+
+
+def print_points(cells: list[NotebookNode]) -> None:
+    """End the text of each part with the marks that its check gives."""
+    by_id = {cell.id: cell for cell in cells}
+    for cell in filter(points, cells):
+        worth = say_count("({n} mark)", "({n} marks)", int(points(cell)))
+        by_id[cell.id.replace("check", "text")].source += f" *{worth}*"
 
 
 def student_notebook(key: NotebookNode) -> NotebookNode:
     """The key without its solutions and hidden tests. nbgrader can mark it like a release of its own."""
     sheet = deepcopy(key)
     for cell in sheet.cells:
-        cell.source = SECRET.sub(stub, cell.source).strip()
+        cell.source = without_secrets(cell.source)
         cell.metadata.deletable = False
-        cell.metadata.editable = cell.metadata.nbgrader.solution
+        cell.metadata.editable = cell.metadata.get("nbgrader", {}).get("solution", False)
     return sheet
+
+
+def without_secrets(source: str) -> str:
+    return SECRET.sub(stub, source).strip()
 
 
 def stub(secret: re.Match[str]) -> str:
     if secret[0].startswith("==="):
-        return "*Double-click here, and write your working.*"
+        return f"*{say('Double-click here, and write your working.')}*"
     indent = secret[1]
     return f"{indent}return ..." if indent else ""
-
-
-def number(value: float, decimals: int = 3) -> str:
-    return np.format_float_positional(round(float(value), decimals) + 0.0, trim="-")
-
-
-def factor(value: float) -> str:
-    """A number as it is written in a product or after a sign."""
-    return f"({number(value)})" if value < 0 else number(value)
-
-
-def row(values: ArrayLike, decimals: int = 3) -> str:
-    return "(" + ", ".join(number(value, decimals) for value in np.ravel(values)) + ")"
-
-
-def matrix(values: ArrayLike, decimals: int = 3) -> str:
-    rows = (" & ".join(number(value, decimals) for value in line) for line in np.asarray(values))
-    return r"\begin{pmatrix} " + r" \\ ".join(rows) + r" \end{pmatrix}"
-
-
-def python(values: ArrayLike) -> str:
-    """A number or nested list as Python source."""
-    array = np.asarray(values)
-    return f"[{', '.join(map(python, array))}]" if array.ndim else number(array.item(), 4)
