@@ -99,8 +99,14 @@ class WithScikitLearn:
     def pca(self, X, x):
         pca = PCA().fit(X)
         score = pca.transform([x])[0, 0]
-        return dict(mean=pca.mean_, Q=np.cov(X.T, ddof=0), variances=pca.explained_variance_ * 4 / 5,
-                    w=pca.components_[0], score=score, rebuilt=pca.inverse_transform([[score, 0]])[0])  # fmt: skip
+        return {
+            "mean": pca.mean_,
+            "Q": np.cov(X.T, ddof=0),
+            "variances": pca.explained_variance_ * 4 / 5,
+            "w": pca.components_[0],
+            "score": score,
+            "rebuilt": pca.inverse_transform([[score, 0]])[0],
+        }
 
     def classes(self, marks):
         weights = PCA(1).fit(marks).components_[0]
@@ -112,14 +118,25 @@ class WithScikitLearn:
         X = table_with(np.diag(given))
         pca = PCA(percent / 100, svd_solver="full").fit(X)
         k, error = pca.n_components_, np.sum((X - pca.inverse_transform(pca.transform(X))) ** 2) / len(X)
-        return dict(k=k, percent_kept=100 * pca.explained_variance_ratio_.sum(), mean_squared_error=error,
-                    numbers_stored=N * k + pca.components_.size + pca.mean_.size)  # fmt: skip
+        return {
+            "k": k,
+            "percent_kept": 100 * pca.explained_variance_ratio_.sum(),
+            "mean_squared_error": error,
+            "numbers_stored": N * k + pca.components_.size + pca.mean_.size,
+        }
 
     def kernel(self, points, constant, v, new):
         pca = KernelPCA(1, kernel="poly", degree=2, gamma=1, coef0=constant).fit(points)
         K, H, scores = (points @ points.T + constant) ** 2, np.eye(3) - 1 / 3, pca.transform(points)[:, 0]
-        return dict(K=K, K_centred=H @ K @ H, gram_eigenvalue=pca.eigenvalues_[0], feature_variance=scores.var(),
-                    c=np.sqrt(v @ H @ K @ H @ v), point_scores=scores, new_score=pca.transform([new])[0, 0])  # fmt: skip
+        return {
+            "K": K,
+            "K_centred": H @ K @ H,
+            "gram_eigenvalue": pca.eigenvalues_[0],
+            "feature_variance": scores.var(),
+            "c": np.sqrt(v @ H @ K @ H @ v),
+            "point_scores": scores,
+            "new_score": pca.transform([new])[0, 0],
+        }
 
     def loadings(self, feature_variances, variances, axes, feature):
         W = np.column_stack([axes, np.cross(*axes.T)])
@@ -137,23 +154,36 @@ class WithScikitLearn:
         X = table_with(Q, mean)
         scaler = StandardScaler().fit(X)
         pca = PCA().fit(scaler.transform(X))
-        return dict(R=np.corrcoef(X.T), standardised_variances=pca.transform(scaler.transform(X)).var(axis=0),
-                    standardised_score=pca.transform(scaler.transform([x]))[0, 0], Q_in_mm=np.cov((X * [10, 1]).T, ddof=0))  # fmt: skip
+        return {
+            "R": np.corrcoef(X.T),
+            "standardised_variances": pca.transform(scaler.transform(X)).var(axis=0),
+            "standardised_score": pca.transform(scaler.transform([x]))[0, 0],
+            "Q_in_mm": np.cov((X * [10, 1]).T, ddof=0),
+        }
 
     def svd(self, U, sigma, Vh, sample):
         X = U * sigma @ Vh
         pca = PCA().fit(X)
         Z = pca.transform(X)
         nearest = pca.inverse_transform(Z * [1, 0, 0])
-        return dict(svd_variances=Z.var(axis=0), first_axis=pca.components_[0], first_scores=Z[:, 0],
-                    rank_one_row=nearest[sample], squared_difference=np.sum((X - nearest) ** 2))  # fmt: skip
+        return {
+            "svd_variances": Z.var(axis=0),
+            "first_axis": pca.components_[0],
+            "first_scores": Z[:, 0],
+            "rank_one_row": nearest[sample],
+            "squared_difference": np.sum((X - nearest) ** 2),
+        }
 
     def misleading(self, N, deviations, means):
         X = np.vstack([table_with(np.diag(deviations**2), mean) for mean in means])
         pca = PCA().fit(X)
         first, second = pca.transform(X).var(axis=0)
-        return dict(pooled_variances=X.var(axis=0), first_percent=100 * pca.explained_variance_ratio_[0],
-                    gaps=np.ptp(pca.transform(means), axis=0), turning_distance=np.sqrt((N + 1) * (first - second)))  # fmt: skip
+        return {
+            "pooled_variances": X.var(axis=0),
+            "first_percent": 100 * pca.explained_variance_ratio_[0],
+            "gaps": np.ptp(pca.transform(means), axis=0),
+            "turning_distance": np.sqrt((N + 1) * (first - second)),
+        }
 
 
 def r(value):

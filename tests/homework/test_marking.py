@@ -163,7 +163,18 @@ def mark(folder, submissions):
 
 
 def test_a_class_is_marked_and_everything_odd_is_reported(tmp_path, capsys):
-    names = {"007": "王芳", "ann": "=SUM(A1)<b>", "bo": "Bo Li", "cy": "Cy", "di": "Di", "ed": "Ed", "flo": "Flo", "gus": "Gus", "hal": "Hal", "ida": "Ida"}  # fmt: skip
+    names = {
+        "007": "王芳",
+        "ann": "=SUM(A1)<b>",
+        "bo": "Bo Li",
+        "cy": "Cy",
+        "di": "Di",
+        "ed": "Ed",
+        "flo": "Flo",
+        "gus": "Gus",
+        "hal": "Hal",
+        "ida": "Ida",
+    }
     hand_in(
         tmp_path / "roster.csv",
         "\n".join(f"{id},{name}" for id, name in ({"id": "name"} | names).items()).encode(),
@@ -204,7 +215,7 @@ def test_a_class_is_marked_and_everything_odd_is_reported(tmp_path, capsys):
     }
     assert not rows["ann"]["name"].startswith("=")
     shown, report = capsys.readouterr().out, (week / "report.txt").read_text(encoding="utf-8")
-    assert report in shown and "[11/11]" in shown and "\x1b" not in shown
+    assert report in shown and "[10/10]" in shown and "\x1b" not in shown
     assert all(word in report for word in ["flo Flo", "list.json", "draft.ipynb", "0.1.0"])
 
     assert len(list((week / "feedback").iterdir())) == len(names)

@@ -32,7 +32,7 @@ def test_a_seed_keeps_its_sheet_and_nothing_is_overwritten_unasked(tmp_path, cap
     assert contents(a) == contents(b)
     assert contents(a)["homework.ipynb"] != contents(c)["homework.ipynb"]
     # On every system, and with every numpy. If the numbers must change, raise EDITION.
-    assert b"Sheet 2-PINNED" in contents(a)["homework.ipynb"]
+    assert b"Sheet 2-469C648D" in contents(a)["homework.ipynb"]
 
     (a / "homework.ipynb").unlink()
     assert write(a, seed=8) == 1

@@ -7,6 +7,7 @@ from jinja2 import Environment, StrictUndefined
 
 from pcalab.course.marking.grading import Result
 from pcalab.course.marking.register import Row, describe
+from pcalab.course.worksheet.roster import printable
 from pcalab.language import say
 from pcalab.tables import as_csv
 
@@ -19,7 +20,7 @@ def marks_table(rows: list[Row]) -> bytes:
     records = [
         {"id": row.student.id, "total": None, "out_of": None, "status": row.status, "name": row.student.name}
         | (marks_of(row.counted) if row.counted else {})
-        | {"notes": " ".join(row.notes)}
+        | {"notes": printable(" ".join(row.notes))}
         for row in rows
     ]
     table = pd.DataFrame(records, columns=None if records else ["id", "total", "notes"])

@@ -32,6 +32,8 @@ after_cell: dict[int, dict[str, Any]] = {}
 
 def run(cell: int, source: str, names: list[str]) -> dict[str, Any]:
     reply = attempt(lambda: exec(source, namespace))
+    for blank in [name for name, value in namespace.items() if value is ...]:
+        del namespace[blank]  # so that a cell which needs it fails, and is run again later
     after_cell[cell] = dict(namespace)
     values = {name: namespace[name] for name in names if name in namespace}
     functions = [name for name, value in values.items() if callable(value)]

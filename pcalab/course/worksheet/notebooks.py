@@ -119,6 +119,7 @@ def print_points(cells: list[NotebookNode]) -> None:
 def student_notebook(key: NotebookNode) -> NotebookNode:
     """The key without its solutions and hidden tests. nbgrader can mark it like a release of its own."""
     sheet = deepcopy(key)
+    del sheet.metadata.pcalab["student"]
     for cell in sheet.cells:
         cell.source = without_secrets(cell.source)
         cell.metadata.deletable = False

@@ -36,7 +36,7 @@ class Student(NamedTuple):
 def read_roster(path: Path) -> list[Student]:
     rows = [[printable(cell) for cell in row] for row in text_rows(path)]
     first, id_columns, name_columns = find_columns(rows, path)
-    students = []
+    students: list[Student] = []
     for row in rows[first:]:
         id, name = (
             " ".join(row[column] for column in columns).strip() for columns in (id_columns, name_columns)
