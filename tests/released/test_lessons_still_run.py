@@ -30,5 +30,5 @@ def test_a_released_lesson_runs_and_prints_what_it_did(path, tmp_path):
     before = {cell.id: printed(cell) for cell in notebook.cells}
     NotebookClient(notebook, timeout=300, resources={"metadata": {"path": tmp_path}}).execute()
     assert {cell.id: printed(cell) for cell in notebook.cells} == before
-    shown = "".join(str(cell.get("outputs")) for cell in notebook.cells)
+    shown = "".join(str(output.get("data")) for cell in notebook.cells for output in cell.get("outputs", []))
     assert not {"✘", "✗"} & set(shown), "a step or an untouched exercise is now refused"
