@@ -243,12 +243,16 @@ class CodeExercise(Exercise):
         return self._same_part(result, other)
 
     def _same_part(self, result: Any, other: Any) -> bool:
+        """`other` may come from a mistake, which is known by its crashes and its `nan`s too."""
+        if isinstance(other, Exception):
+            return type(result) is type(other)
         got, want = numbers(result), numbers(other)
-        if got is None or want is None:  # a known mistake is known by its crash too
-            return got is want and type(result) is type(other)
-        if not np.isfinite(want).all():
-            return np.array_equal(np.isfinite(got), np.isfinite(want))
-        return got.shape == want.shape and self.same(got, want)
+        if got is None or want is None:
+            return got is want and np.array_equal(result, other)
+        finite = np.isfinite(want)
+        if not np.array_equal(np.isfinite(got), finite):
+            return False
+        return self.same(np.where(finite, got, 0), np.where(finite, want, 0))
 
     def worked(self) -> str:
         # Without its annotations, the solution runs as it stands when pasted into the notebook.

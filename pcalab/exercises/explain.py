@@ -65,11 +65,11 @@ def difference(result: Any, want: Array, same: Callable[[Array, Array], bool]) -
         return say("The numbers are right, but rows and columns have changed places.")
     if got is None or got.shape != want.shape:
         return say("The result should be {want}, and yours is {got}.", want=form(want), got=form(result))
-    if not np.isfinite(got).all():
+    if np.any(np.isfinite(want) & ~np.isfinite(got)):
         return say("Your result has `nan` or `inf`. Look for a division by zero or the root of a negative.")
     if same is up_to_sign:
         want = signed_like(got, want)
-    gap = max(np.abs(got - want).max(), 1e-12)
+    gap = np.abs(got - want).max(where=np.isfinite(want), initial=1e-12)
     decimals = max(4, 1 - int(np.floor(np.log10(gap))))
     both = say(
         "Your function gives{got}and a right result is{want}",

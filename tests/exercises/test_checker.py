@@ -150,6 +150,13 @@ def test_a_function_of_several_parts_is_told_which_is_wrong():
     assert "in this order: means, variance" in exercise.judge(lambda X: X.mean(axis=0))[1]
 
 
+def test_a_nan_in_the_right_result_excuses_no_other_entry():
+    cases = [(np.array([4.0, -1.0]),)]
+    exercise = CodeExercise(solution=lambda x: np.sqrt(x), cases=cases, why="", hints=[], mistakes=[])
+    assert exercise.judge(lambda x: x**0.5)[0] == "right"
+    assert exercise.judge(lambda x: np.log(x))[0] == "wrong"
+
+
 def test_exercises_written_for_the_first_release_still_work():
     def doubled(x):
         return 2 * x
