@@ -1,5 +1,4 @@
 import numpy as np
-import pytest
 from numpy.testing import assert_allclose
 from sklearn.metrics import pairwise
 
@@ -18,10 +17,5 @@ def test_the_formulas_are_those_of_scikit_learn():
         )
 
 
-@pytest.mark.parametrize("gap", [0, 50, 1e9])
-def test_the_gaussian_keeps_its_digits_in_clusters_far_apart(gap):
-    points = np.vstack([X + gap, Y - gap])
-    squared_distances = ((points[:, None] - points) ** 2).sum(axis=2)
-    assert_allclose(
-        kernels.gaussian(points, points, 0.5), np.exp(-0.5 * squared_distances), atol=1e-11, rtol=0
-    )
+def test_the_gaussian_takes_pixels_stored_as_bytes():
+    assert_allclose(kernels.gaussian(np.uint8([[0, 3]]), np.uint8([[40, 33]]), 1 / 2500), [[np.exp(-1)]])

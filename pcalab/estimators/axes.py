@@ -54,7 +54,11 @@ def _from_product(table: Centred, k: int) -> Axes | None:
     product = _upright(table).T @ _upright(table) if table.scatter is None else table.scatter
     unit = product.trace()
     product = product / unit  # the iteration squares its numbers, so keep them near 1
-    found = lanczos.leading_eigenpairs(lambda V: product @ V, k, np.zeros((len(product), 0)))
+    found = None
+    if len(product) >= lanczos.SMALL:
+        strips = [product[rows] for rows in blocks(len(product), 64)]
+        nothing = np.zeros((len(product), 0))
+        found = lanczos.leading_eigenpairs(lambda V: np.vstack([strip @ V for strip in strips]), k, nothing)
     shares, vectors = found or eigenpairs(product)
     if shares[min(k, _most_axes(table)) - 1] < TRUSTED * shares[0]:
         return None

@@ -25,21 +25,8 @@ class Gram:
         self.noise = 10 * N * float(np.spacing(self._unit))  # the rounding in the eigenvalues
 
     def eigenpairs(self, k: int) -> tuple[Array, Array]:
-        """The k largest eigenvalues of HKH, and unit eigenvectors. This uses up the matrix."""
-        N, unit = len(self.means), self._unit
-        constant = np.full((N, 1), N**-0.5)  # on the vectors perpendicular to this, HKH is K
-        found = lanczos.leading_eigenpairs(lambda V: self._times(V) / unit, k, constant, 1e-16 * N)
-        if found:
-            values, vectors = found[0] * unit, found[1]
-        else:
-            from scipy.linalg import eigh  # needs half the memory of numpy's
-
-            K = self.centred()
-            self._strips.clear()
-            # Asked for only some of a cluster of equal eigenvalues, LAPACK can return none: ask for all.
-            values, vectors = eigh(K.T, lower=False, overwrite_a=True, check_finite=False)
-            del K
-            values, vectors = values[::-1][:k], vectors[:, ::-1][:, :k]
+        """The k largest eigenvalues of HKH, and unit eigenvectors."""
+        values, vectors = self._by_iteration(k) or self._directly(k)
         for columns in blocks(k, STRIP):
             vectors[:, columns] = fix_signs(vectors[:, columns])
         return np.where(values > self.noise, values, 0), vectors
@@ -55,6 +42,26 @@ class Gram:
         for rows in blocks(N, STRIP):
             K[rows] = centre_kernel(K[rows], self.means)
         return K
+
+    def _by_iteration(self, k: int) -> tuple[Array, Array] | None:
+        N, unit = len(self.means), self._unit
+        if N < lanczos.SMALL:
+            return None
+        constant = np.full((N, 1), N**-0.5)  # on the vectors perpendicular to this, HKH is K
+        found = lanczos.leading_eigenpairs(lambda V: self._times(V) / unit, k, constant, 1e-16 * N)
+        return found and (found[0] * unit, found[1])
+
+    def _directly(self, k: int) -> tuple[Array, Array]:
+        from scipy.linalg import eigh  # needs half the memory of numpy's
+
+        N, values = len(self.means), np.zeros(0)
+        if k <= N // 6:
+            values, vectors = eigh(self.centred().T, overwrite_a=True, subset_by_index=(N - k, N - 1))
+        if len(values) < k:  # asked for only some of a cluster of equal eigenvalues, LAPACK can return none
+            K = self.centred()
+            self._strips.clear()  # makes room for N eigenvectors
+            values, vectors = eigh(K.T, overwrite_a=True)
+        return values[::-1][:k], vectors[:, ::-1][:, :k]
 
     def _times(self, V: Array) -> Array:
         product = np.empty(V.shape)

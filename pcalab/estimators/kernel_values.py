@@ -85,9 +85,9 @@ def _with_columns(X: Array, *columns: Array | float) -> Array:
 def _polynomial_about(origin: Array, A: Array, B: Array, degree: int, gamma: float, coef0: float) -> Array:
     """The polynomial kernel of the features φ(x) − φ(origin), which centring turns into the usual one.
 
-    A and B hold the samples less the origin.
-    Far from zero, the terms of k(x, y) − k(x, o) − k(o, y) + k(o, o) agree in all their digits.
-    Raising the degree one step at a time gives that sum without ever subtracting them.
+    A and B hold the samples less the origin o. Far from zero, the terms of
+    k(x, y) − k(x, o) − k(o, y) + k(o, o) agree in all their digits. Raising the degree one step at a time
+    gives that sum without ever subtracting them.
     """
     s, r = gamma * origin @ origin + coef0, gamma * A @ B.T
     p, q = gamma * (A @ origin)[:, None], gamma * (B @ origin)

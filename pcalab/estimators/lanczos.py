@@ -6,10 +6,7 @@ import numpy as np
 
 from pcalab.arrays import Array
 
-
-def is_worthwhile(size: int, k: int) -> bool:
-    """Whether iterating for k eigenvalues is likely to be quicker than finding them all."""
-    return size >= max(150, 20 * k)
+SMALL = 250  # a matrix of fewer rows, once formed, is quicker to solve directly
 
 
 def leading_eigenpairs(
@@ -21,11 +18,11 @@ def leading_eigenpairs(
     An error below `noise` counts as none. Returns None if finding all the eigenvalues would be quicker.
     """
     size, first = known.shape
-    if not is_worthwhile(size, k):
+    if size < max(50, 20 * k):
         return None
     basis = np.empty((first + size // 2 + k, size))  # a vector to a row; only the rows in use take memory
     basis[:first] = known.T
-    projected, next_check = np.zeros((0, 0)), 2 * k
+    projected, next_check = np.zeros((0, 0)), 2.0 * k
     rest, jitter = np.random.default_rng(0).normal(size=(2, size, k))
     for end in range(first + k, len(basis) + 1, k):
         # The jitter gives a new direction where the products bring none.

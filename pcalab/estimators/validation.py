@@ -32,7 +32,7 @@ def as_rows(table: Any) -> Array:
         raise TypeError("A sparse matrix cannot be used. Convert it with .toarray().")
     if isinstance(table, list | tuple) and any(map(np.ma.isMaskedArray, table)):
         table = np.ma.array(table)
-    X = np.asarray(table)
+    X = np.asarray(_in_numbers(table) if hasattr(table, "iloc") and table.ndim == 2 else table)
     if X.ndim != 2:
         raise ValueError(f"The data has shape {X.shape}. Reshape your data so that each row is a sample.")
     if not X.shape[1]:
@@ -41,11 +41,7 @@ def as_rows(table: Any) -> Array:
         raise ValueError("Complex data not supported. Give the real and imaginary parts a column each.")
     if np.ma.isMaskedArray(table) and np.ma.is_masked(table):
         X = np.where(table.mask, np.nan, X)
-    if np.can_cast(X.dtype, float):
-        return X
-    if hasattr(table, "iloc"):
-        _refuse_text(table)
-    return X.astype(float)
+    return X if np.can_cast(X.dtype, float) else X.astype(float)
 
 
 def refuse_no_variation(X: Array, table: Any) -> None:
@@ -92,12 +88,22 @@ def refuse_other_headings(given: list[Any] | None, fitted: list[Any] | None) -> 
             )
 
 
+def _in_numbers(frame: Any) -> Any:
+    """Left to itself, a DataFrame whose columns differ in type becomes a slow array of objects."""
+    dtypes = set(frame.dtypes.tolist())
+    if dtypes == {np.dtype("float32")} or any(dtype.kind == "c" for dtype in dtypes):
+        return frame
+    if any(dtype.kind not in "biuf" for dtype in dtypes):
+        _refuse_text(frame)
+    return frame.astype(float)
+
+
 def _refuse_text(frame: Any) -> None:
-    for column, dtype in enumerate(frame.dtypes):
+    for column in [place for place, dtype in enumerate(frame.dtypes) if dtype.kind not in "biuf"]:
         cells = frame.iloc[:, column]
         if cells.hasnans:
             raise _gap(frame, int(cells.isna().argmax()), column, infinite=False)
-        for row, value in enumerate(() if dtype.kind in "biuf" else cells):
+        for row, value in enumerate(cells):
             try:
                 float(value)
             except (TypeError, ValueError):

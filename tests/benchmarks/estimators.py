@@ -29,6 +29,11 @@ def signal(N, D):
     return (rng.normal(size=(N, 10)) * np.linspace(3, 1, 10)) @ rng.normal(size=(10, D)) + noise(N, D) + 5
 
 
+def with_a_huge_column(X):
+    X[:, 7] *= 1e9
+    return X
+
+
 def rings(N):
     return make_circles(N, factor=0.3, noise=0.05, random_state=0)[0]
 
@@ -65,6 +70,7 @@ CASES = {
     "PCA(4), 200 × 30,000, float32": (lambda: signal(200, 30_000).astype(np.float32), *pca(4)),
     "PCA(4), 200 × 30,000, DataFrame": (lambda: pd.DataFrame(signal(200, 30_000)), *pca(4)),
     "PCA(4), 200 × 30,000, noise": (lambda: noise(200, 30_000), *pca(4)),
+    "PCA(4), 100 × 20,000, one huge column": (lambda: with_a_huge_column(signal(100, 20_000)), *pca(4)),
     "KernelPCA(2), rbf, 200 × 2": (lambda: rings(200), *kernel_pca(2, "rbf", 10)),
     "KernelPCA(2), rbf, 750 × 2": (lambda: rings(750), *kernel_pca(2, "rbf", 10)),
     "KernelPCA(2), rbf, 3,000 × 2": (lambda: rings(3000), *kernel_pca(2, "rbf", 10)),

@@ -83,7 +83,7 @@ def test_small_tables(kind, scale):
 
 
 @pytest.mark.parametrize("kind", KINDS)
-@pytest.mark.parametrize("shape", [(9000, 12), (400, 160), (160, 400), (530, 510), (510, 530)], ids=str)
+@pytest.mark.parametrize("shape", [(9000, 12), (400, 260), (100, 400), (530, 510), (510, 530)], ids=str)
 def test_large_tables(kind, shape):
     rng = np.random.default_rng(shape)
     X = np.asarray(kind(rng, *shape), order=rng.choice(["C", "F"]))

@@ -48,6 +48,8 @@ class TestInput:
             (pd.DataFrame({"maths": [1, None]}, index=["Ann", "Bo"], dtype="Int64"), "'Bo', column 'maths'"),
             (pd.DataFrame({"maths": [1, "absent"]}), "Row 1, column 'maths' holds 'absent'"),
             (pd.DataFrame({"maths": [1, pd.NA]}), "Row 1, column 'maths' is missing"),
+            (pd.DataFrame({"day": pd.to_datetime(["2020", "2021"])}), "Row 0, column 'day' holds Timestamp"),
+            (pd.DataFrame({"z": [1j, 2], "x": [1, 2]}), "Complex"),
             ([[1, 2]], "1 sample"),
             (np.empty((0, 2)), "no samples"),
             ([[0.1, 2]] * 3, "All rows are equal"),
@@ -70,6 +72,10 @@ class TestInput:
     def test_every_number_type_is_computed_in_double_precision(self, model, dtype):
         X = np.random.default_rng(0).integers(0, 4, size=(12, 3))
         assert_allclose(model(2).fit_transform(X.astype(dtype)), model(2).fit_transform(X * 1.0), atol=1e-13)
+
+    def test_columns_of_mixed_types_are_numbers(self, model):
+        table = pd.DataFrame(A).astype({0: "Int64", 1: "category"}).assign(passed=[True, False, True, True])
+        assert_allclose(model(2).fit_transform(table), model(2).fit_transform(np.c_[A, [1, 0, 1, 1]]))
 
     def test_data_frames_keep_their_labels(self, model):
         marks = datasets.students() / 100
@@ -290,7 +296,9 @@ class TestKernelPCA:
         scores = KernelPCA(kernel="poly").fit(X).transform(X)
         assert_allclose(scores @ scores.T, exact, atol=1e-10 * exact.max())
 
-    @pytest.mark.parametrize(("N", "gamma"), [(12, 1), (12, 15), (240, 1), (240, 30), (240, 7000)])
+    @pytest.mark.parametrize(
+        ("N", "gamma"), [(12, 1), (12, 15), (120, 1500), (260, 1), (260, 30), (260, 7000)]
+    )
     @pytest.mark.parametrize("k", [1, 2, 5])
     def test_tied_eigenvalues_are_all_found(self, N, gamma, k):
         angles = np.arange(N) * 2 * np.pi / N
@@ -332,8 +340,13 @@ class TestKernelPCA:
             KernelPCA(1, kernel=lambda X, Y: np.tanh(X @ Y.T)).fit(cloud(250, 2))
 
     def test_a_huge_gram_matrix_is_refused_with_its_size(self):
+        X = np.broadcast_to(np.arange(100_000, dtype=np.float32)[:, None], (100_000, 500))
+        tracemalloc.start()
         with pytest.raises(ValueError, match=r"100,000 samples need a Gram matrix of 80\.0 GB"):
-            KernelPCA(2).fit(cloud(100_000, 2))
+            KernelPCA(2).fit(X)
+        _, peak = tracemalloc.get_traced_memory()
+        tracemalloc.stop()
+        assert peak < 1e6
 
     def test_a_few_components_take_less_memory_than_two_gram_matrices(self):
         X = cloud(750, 2)
