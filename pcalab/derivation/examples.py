@@ -27,6 +27,10 @@ class WrongSize(Unsuitable):
     """No other draw with these sizes will do either."""
 
 
+class Overrun(WrongSize):
+    """An index runs to one size, in something whose length is another."""
+
+
 class CannotJudge(ValueError):
     """The step may be true or false: it is beyond the checker."""
 

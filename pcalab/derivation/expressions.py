@@ -19,6 +19,7 @@ from pcalab.derivation.examples import (
     Example,
     FreeIndex,
     Meaningless,
+    Overrun,
     WrongSize,
     shape_of,
     single,
@@ -285,7 +286,8 @@ def position(at: Example, place: Expr, length: int) -> int:
     """The position from 0 of an index counted from 1."""
     if not 1 <= (counted := at.count(place)) <= length:
         text = say("The index ${x}$ reaches {n}, outside 1 to {last}.", x=place.latex, n=counted, last=length)
-        raise WrongSize(text)
+        end = place.last if isinstance(place, Index) else place
+        raise (Overrun if isinstance(end, Size) else WrongSize)(text)
     return counted - 1
 
 

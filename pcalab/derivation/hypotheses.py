@@ -62,8 +62,14 @@ def assume(left: Expr, right: Operand, *, solve_for: Expr) -> Hypothesis:
     if isinstance(solve_for, Symbol | Slice):
         # Many quadratic equations at once are beyond the solver, but these have a known answer.
         unit = orthonormal(solve_for)
-        if stated.latex in (unit.latex, f"{unit.right} = {unit.left}", f"{unit.left - unit.right} = 0"):
-            return Hypothesis(left, stated.right, unit.meet)
+        is_square = isinstance(solve_for, Symbol) and solve_for.rows.latex == solve_for.columns.latex
+        for product in [unit.left, solve_for @ solve_for.T] if is_square else [unit.left]:
+            if stated.latex in (
+                f"{product} = {unit.right}",
+                f"{unit.right} = {product}",
+                f"{product - unit.right} = 0",
+            ):
+                return Hypothesis(left, stated.right, unit.meet)
     return stated
 
 

@@ -15,6 +15,7 @@ from pcalab.derivation.examples import (
     Example,
     FreeIndex,
     Meaningless,
+    Overrun,
     Unsuitable,
     WrongSize,
     equal,
@@ -29,7 +30,7 @@ from pcalab.language import say
 EXAMPLES = 4  # that must agree, each with its own sizes
 ATTEMPTS = 8  # at each, as a draw may divide by zero or take the root of a negative number
 # Roots and determinants can depend on signs, which a few draws may share by chance.
-DRAWS_FOR_SIGNS = (20, 4, 2, 1)
+DRAWS_FOR_SIGNS = (20, 4, 4, 1)
 GIVE_UP_AFTER = 6  # examples whose sizes suit, but none of whose draws do
 
 
@@ -62,9 +63,6 @@ class Examples:
             return Judgement("unjudged", say("This step could not be checked. {why}", why=fault))
         return Judgement("refused", counterexample) if counterexample else Judgement("holds")
 
-    def objection(self, above: Expr, line: Expr) -> str | None:
-        return self.judge(above, line).why or None
-
     def _search(self, above: Expr, line: Expr) -> str | None:
         """The first counterexample in words, or None once enough examples have agreed."""
         written = [above, line, *(side for h in self.given for side in (h.left, h.right))]
@@ -81,6 +79,9 @@ class Examples:
             except Unmet as fault:  # to go on would leave only the easy cases of that hypothesis
                 raise CannotJudge(fault) from None
             except Unsuitable as fault:
+                # With sizes as they were declared, an index may not count on one being below another.
+                if isinstance(fault, Overrun) and number < 3 and not any(map(self._is_fixed, symbols)):
+                    raise Meaningless(fault) from None
                 faults.append(fault)
             if agreed == EXAMPLES:
                 return None
@@ -110,14 +111,15 @@ class Examples:
         return None
 
     def _sizes(self, written: list[Expr], symbols: list[Symbol]) -> Iterator[dict[str, int]]:
-        free = {
-            s.key: s
-            for s in symbols
-            if isinstance(s, Size) and s.key not in self.definitions.meanings and len(set(s.values)) > 1
-        }
+        free = {s.key: s for s in symbols if isinstance(s, Size) and not self._is_fixed(s)}
         # Column 9 is found only in a larger example. Larger numbers are factors, and no sizes.
         numbers = [int(n) for x in written for n in re.findall(r"\d+", x.latex) if int(n) <= 20]
         return choices_of([free[key] for key in sorted(free)], max(numbers, default=0))
+
+    def _is_fixed(self, size: Symbol) -> bool:
+        return isinstance(size, Size) and (
+            size.key in self.definitions.meanings or len(set(size.values)) == 1
+        )
 
     def _example(self, number: int, attempt: int, sizes: dict[str, int]) -> Example:
         key = number, attempt, *sizes.items()

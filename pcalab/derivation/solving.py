@@ -21,27 +21,29 @@ class Unmet(Unsuitable):
 
 
 def meet_all(example: Example, given: Sequence[Hypothesis]) -> None:
-    """In the order listed. One that a later one has undone is then solved again, with all the others."""
+    """In the order listed. One that a later one has undone is then met again, with all the others."""
     conditions = [h for h in given if not h.is_definition]
-    equations = [h for h in conditions if not isinstance(h, Positive)]
     for count, hypothesis in enumerate(conditions):
-        if hypothesis.meet:
-            _run(example, hypothesis)
-        if hypothesis in equations and not hypothesis.holds(example):
-            _solve(example, hypothesis, conditions[:count])
-    for hypothesis in equations:
+        _meet(example, hypothesis, conditions[:count])
+    for hypothesis in conditions:
         if not hypothesis.holds(example):
-            _solve(example, hypothesis, [h for h in conditions if h is not hypothesis and h.holds(example)])
+            _meet(example, hypothesis, [h for h in conditions if h.holds(example)])
     for hypothesis in given:
         if not hypothesis.holds(example):
             fault = Unsuitable if isinstance(hypothesis, Positive) else Unmet
             raise fault(say("No example was found that meets ${x}$ and is general.", x=hypothesis.latex))
 
 
-def _run(example: Example, hypothesis: Hypothesis) -> None:
-    assert hypothesis.meet
+def _meet(example: Example, hypothesis: Hypothesis, kept: Sequence[Hypothesis]) -> None:
+    if hypothesis.meet:
+        _run(example, hypothesis, hypothesis.meet)
+    if not isinstance(hypothesis, Positive) and not hypothesis.holds(example):
+        _solve(example, hypothesis, kept)
+
+
+def _run(example: Example, hypothesis: Hypothesis, meet: Callable[[Example], None]) -> None:
     try:
-        list(example.each(hypothesis.meet))
+        list(example.each(meet))
     except (Meaningless, Unsuitable, CannotJudge):
         raise
     except ZeroDivisionError:
@@ -54,7 +56,8 @@ def _run(example: Example, hypothesis: Hypothesis) -> None:
 
 def _solve(example: Example, equation: Hypothesis, kept: Sequence[Hypothesis]) -> None:
     """Change one symbol so that the equation holds and those in `kept` still do, if that can be done."""
-    others = [s for s in _letters(example, equation).values() if s is not equation.solve_for]
+    written = (equation.left - equation.right).uses
+    others = [s for s in _letters(example, equation).values() if written(s) and s is not equation.solve_for]
     targets: list[Expr] = sorted(others, key=lambda symbol: -len(example[symbol]))  # the freest first
     if equation.solve_for is not None:
         # Solving for one symbol can miss whole families of solutions, so one example starts with the others.
@@ -87,13 +90,13 @@ def _solve_for(example: Example, target: Expr, equation: Hypothesis, kept: Seque
 
     start, step = Matrix([drawn[place] for place in places]), example.draw("step", len(places), 1) / 7
     if equal(gaps(start + step) + gaps(start - step), 2 * gaps(start)):
-        solutions = list(_linear(gaps, start))
+        solutions = [x for x in _linear(gaps, start) if not _collapsed(example, equation, symbol, changed(x))]
     else:
         solutions = list(_quadratic(gaps, start))
         example.random(equation.latex).shuffle(solutions)
     for solution in solutions:
         example[symbol] = changed(solution)
-        if not _collapsed(example, equation, symbol) and all(h.holds(example) for h in (equation, *touched)):
+        if all(h.holds(example) for h in (equation, *touched)):
             if len(solutions) > 1:
                 example.choices.add(equation.latex)
             return True
@@ -132,15 +135,16 @@ def _quadratic(gaps: Gaps, start: Matrix) -> Iterator[Matrix]:
     for path in (t * start, with_entries(start, {0: t})):
         top = sympy.numer(sympy.together(gaps(path)[0])).as_poly(t)
         if top is not None and top.degree() <= 2:
-            yield from (path.subs(t, root) for root in sympy.roots(top) if root.is_real and root != 0)
+            roots = [root for root in sympy.roots(top) if root.is_real]
+            if any(roots):  # 0 alone would let anything pass
+                yield from (path.subs(t, root) for root in roots)
 
 
-def _collapsed(example: Example, equation: Hypothesis, symbol: Symbol) -> bool:
+def _collapsed(example: Example, equation: Hypothesis, symbol: Symbol, value: Matrix) -> bool:
     """Whether a row or column is 0 only because the other symbols are random, as w is by Qw = βw."""
     sides = [_drawn(example, side) for side in (equation.left, equation.right)]
     if all(len(side) == 1 for side in sides if symbol.key in side):
         return False
-    value = example[symbol]
     lines = [value[:, n] for n in range(value.cols)] + [
         value[n, :] for n in range(value.rows) if value.cols > 1
     ]
