@@ -1,106 +1,228 @@
-import subprocess
+"""The reader's way through the site, on a small notebook that has one of everything."""
+
+import json
 import sys
-from contextlib import contextmanager
 
 import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from playwright.sync_api import expect
+from selenium.webdriver import Keys
+from selenium.webdriver.support.expected_conditions import alert_is_present
+from selenium.webdriver.support.wait import WebDriverWait
 
-from pcalab.course.lessons import find_lesson
-from tests.browser.lab import drag, place, stage
+from tests.browser import drivers
+from tests.browser.site import PHONE, access_faults, build, check, opened, served, visit
 
 SUM = " + ".join(["x^2"] * 30)
-WIDE_TEXT = (
-    f"# Wide\n\n${SUM}$.\n\n$${SUM}$$\n\n{'| heading ' * 12}|\n{'|---' * 12}|\n" + f"{'| 1 ' * 12}|\n" * 30
-)
-WIDE_DERIVATION = """from pcalab.derivation import derive
+WIDE_TABLE = f"{'| heading ' * 12}|\n{'|---' * 12}|\n{'| 1 ' * 12}|\n"
+SET_UP = """import numpy as np
+from pcalab import datasets
+from pcalab.derivation import derive
 from pcalab.derivation.symbols import w
-print("wide " * 40)
-derive("Wide", 12 * w, (w + w + w + w + w + w + w + w + w + w + w + w, "Count."))"""
+from pcalab.exercises import lesson00 as exercises
+from pcalab.exercises.checker import ChoiceExercise
+from pcalab.figures import score_cloud
 
-PROSE = """main => {
-  const copy = main.cloneNode(true);
-  copy.querySelectorAll("pre, code, mjx-container, figure").forEach((part) => part.remove());
-  return copy.textContent;
-}"""
+marks = datasets.students()
+pick = ChoiceExercise(solution="b", why="Two $x$ it is.", hints=["Count."], wrong={"a": "One short."})
+print("1.6747 " * 40)  # a comment"""
+STUB = "def means(X):\n    return ...\n\n\nexercises.means.check(means)"
+DERIVATION = 'derive("Count", 3 * w, (w + w + w, "Three of them."))'
+CELLS = [
+    new_markdown_cell(f"# Sample\n\n**Why $x$?**\n\n${SUM}$.\n\n$${SUM}$$\n\n{WIDE_TABLE}"),
+    new_markdown_cell("Use the Run menu.", metadata={"tags": ["needs-kernel"]}),
+    new_code_cell(SET_UP),
+    new_code_cell("score_cloud.turn_the_line(marks)"),
+    new_code_cell(STUB, id="means"),
+    new_markdown_cell("What is $x + x$?\n\n- **(a)** $x$\n- **(b)** twice $x$"),
+    new_code_cell("answer = ...\npick.check(answer)", id="pick"),
+    new_code_cell(DERIVATION, id="count"),
+    new_markdown_cell("## The end"),
+]
 
 
 @pytest.fixture(scope="module")
-def site(browser, tmp_path_factory):
-    """Lesson 01, and under lesson 02's name a page of things too wide for a phone."""
-    folder = tmp_path_factory.mktemp("site")
-    lessons = [find_lesson("01"), tmp_path_factory.mktemp("lessons") / find_lesson("02").name]
-    cells = [new_markdown_cell(WIDE_TEXT), new_code_cell(WIDE_DERIVATION), new_markdown_cell("## The end")]
-    nbformat.write(new_notebook(cells=cells), lessons[1])
-    subprocess.run([sys.executable, "-m", "pcalab", "site", folder, *lessons], check=True)
+def folder(tmp_path_factory):
+    lesson, folder = tmp_path_factory.mktemp("lesson") / "a sample.ipynb", tmp_path_factory.mktemp("site")
+    nbformat.write(new_notebook(cells=CELLS), lesson)
+    build(folder, [lesson])
     return folder
 
 
-@contextmanager
-def opened(browser, file, width):
-    """The file opened from disk, offline. It must raise no script error, and every request must succeed."""
-    with browser.new_context(offline=True, viewport={"width": width, "height": 800}) as context:
-        page, complaints = context.new_page(), []
-        page.on("pageerror", lambda error: complaints.append(error))
-        page.on("requestfailed", lambda request: complaints.append(request.url))
-        page.goto(file.as_uri())
-        page.wait_for_selector("body[data-ready]")
-        yield page
-        assert complaints == []
+@pytest.fixture(scope="module")
+def site(folder):
+    with served(folder) as address:
+        yield address
 
 
-def test_a_lesson_works_from_disk(browser, site):
-    with opened(browser, site / "index.html", 1280) as page:
-        page.get_by_role("link", name="The score cloud").click()
-        page.wait_for_selector("body[data-ready]:has(header)")
-        prose = page.locator("main").evaluate(PROSE)
-        assert page.locator("mjx-container > svg").count() > 30
-        assert "$" not in prose
-        assert "Replace the" not in prose
-        assert prose.count("Your turn.") == prose.count("To have your own answer checked") > 0
-        assert page.locator("[data-mjx-error], a[href$='.ipynb']").count() == 0
-        assert all(page.locator(".picture img").evaluate_all("all => all.map(image => image.alt)"))
-
-        line = stage(page, 1)
-        grip, marks = line.locator(".pcalab-grip").first, line.locator("svg").first
-        before = marks.inner_html(), line.locator("output").inner_text()
-        drag(page, place(grip, 0.6, 0.2), place(grip, 0.95, 0.4))
-        assert marks.inner_html() != before[0]
-        assert line.locator("output").inner_text() != before[1]
-
-        live = page.locator(".stage:has(figcaption)")
-        expect(live).to_contain_text("A still picture")
-        assert live.get_by_role("img", name=live.locator(".pcalab-stage").get_attribute("aria-label")).count()
-        assert live.locator("svg path").count() > 0
-        assert live.locator("button, .pcalab-grip").count() == 0
-
-        solution = page.locator("main details", has_text="def shadows_of")
-        expect(solution.locator("pre")).to_be_hidden()
-        solution.locator("summary").click()
-        expect(solution.locator("pre")).to_be_visible()
-        assert page.locator(f".markdown a[href='{find_lesson('02').stem}.html']").count() > 0
-        for link in page.locator("a[href*='.html']").evaluate_all(
-            "all => all.map(a => a.getAttribute('href'))"
-        ):
-            assert (site / link.partition("#")[0]).is_file()
+@pytest.fixture
+def lesson(site):
+    return f"{site}a%20sample.html"
 
 
-def test_nothing_widens_a_phone(browser, site):
-    with opened(browser, site / f"{find_lesson('02').stem}.html", 360) as page:
-        assert page.locator(".pcalab-derivation mjx-container").count() == 2
-        page.locator("main details").evaluate_all("all => all.forEach(fold => fold.open = true)")
-        assert page.evaluate("document.documentElement.scrollWidth") == 360
-        for wide in (
-            "mjx-container[display]",
-            ".markdown .scroller",
-            ".output pre",
-            "tr + .pcalab-step td + td",
-        ):
-            assert (
-                page.locator(wide).first.evaluate("part => (part.scrollLeft = 50, part.scrollLeft)") == 50
-            ), wide
-        page.get_by_text("Contents", exact=True).click()
+@pytest.mark.filterwarnings("ignore::DeprecationWarning:selenium")
+@pytest.mark.parametrize("name", ["chromium", "firefox", "webkit"])
+def test_the_readers_main_path(site, name):
+    with getattr(drivers, name)() as driver:
+        wait = WebDriverWait(driver, 120, poll_frequency=0.1)
+
+        def find(selector):
+            found = wait.until(lambda _: driver.find_element("css selector", selector))
+            driver.execute_script("arguments[0].scrollIntoView({block: 'center'})", found)
+            return found
+
+        def see(selector, text):
+            wait.until(lambda _: text in find(selector).get_property("textContent"), f"{selector}: {text}")
+
+        def retype(selector, *keys):
+            find(selector).send_keys(Keys.CONTROL, "a")
+            find(selector).send_keys(*keys)
+
+        driver.set_window_size(1100, 900)
+        driver.get(site)
+        find(".lessons a").click()
+        find("body[data-ready] header")
+        assert find("mjx-container > svg").size["width"] > 0
+        readout = find(".stage output").text
+        find(".stage input").send_keys(Keys.END)
+        assert find(".stage output").text != readout
+
+        find(".option").click()
+        see("#cell-pick .reply", "One short.")
+        find(".option:last-of-type").click()
+        see("#cell-pick .reply", "Right.")
+
+        for axis, verdict in [(1, "mean of each row"), (0, "Right.")]:
+            lines = ["def means(X):", f"return X.mean(axis={axis})", "exercises.means.check(means)"]
+            retype("#cell-means textarea", Keys.ENTER.join(lines))  # the editor supplies the indentation
+            find("#cell-means .check").click()
+            see("#cell-means .reply", verdict)
+
+        find("#cell-count summary").click()
+        retype("#cell-count textarea", DERIVATION.replace("3 *", "4 *"))
+        find("#cell-count .check").click()
+        see("#cell-count .reply", "Step 1 refused.")
+        retype("#cell-count textarea", "while True: pass")
+        find("#cell-count .check").click()
+        see("#cell-count .note", "Checking")
+        find("#cell-count .stop").click()
+        see("#cell-count .note", "Stopped.")
+
+        driver.refresh()
+        see("#cell-means .reply", "when you last checked")
+        assert "\n    return X.mean(axis=0)\nexercises" in find("#cell-means textarea").get_property("value")
+        find(".home").click()
+        see(".progress", "2 of 2")
+        find("#clear").click()
+        wait.until(alert_is_present()).accept()
+        see(".progress", "0 of 2")
+
+
+test_the_readers_main_path.__test__ = sys.platform == "linux"  # the drivers and the screen are Linux's
+
+
+def test_python_loads_when_needed_and_outlives_every_mishap(browser, lesson):
+    with opened(browser, lesson) as page:
+        task = page.locator("#cell-means")
+        page.locator(".option").first.click()
+        assert page.workers == []
+
+        page.context.route("**/numpy.zip", lambda route: route.fulfill(status=404))
+        check(task)
+        expect(task.locator(".note")).to_contain_text("did not load")
+        page.context.unroute("**/numpy.zip")
+
+        task.locator("textarea").fill("while True:\n    print('more')")
+        task.locator(".check").click()
+        expect(task.locator("progress")).to_be_visible()
+        task.locator("progress").wait_for(state="hidden")
+        task.locator(".stop").click()
+        assert check(task, "print(np.shape(datasets))").startswith("This needs pandas")
+        assert check(task, "x = 1\n1 / 0") == "Line 2: 1 / 0\nZeroDivisionError: division by zero"
+        assert "NameError" in check(task, "x")
+        assert check(task, "print('<b>$1$</b>')") == "<b>$1$</b>"
+        assert "RecursionError" in check(task, "def f(): f()\nf()")
+        assert "Your turn." in check(task, STUB)
+
+
+def test_the_editor_indents_and_lets_the_keyboard_go(browser, folder):
+    with opened(browser, (folder / "a sample.html").as_uri()) as page:
+        editor = page.locator("#cell-means textarea")
+        editor.focus()
+        page.keyboard.press("Tab")
+        expect(page.locator("#cell-means .check")).to_be_focused()
+
+        editor.fill("")
+        for keys, text in [
+            ("i f Space a : Enter b Enter", "if a:\n    b\n    "),
+            ("Backspace c", "if a:\n    b\nc"),
+            ("ControlOrMeta+a Tab", "    if a:\n        b\n    c"),
+            ("Shift+Tab", "if a:\n    b\nc"),
+            ("ControlOrMeta+z", "    if a:\n        b\n    c"),
+        ]:
+            for key in keys.split():
+                page.keyboard.press(key)
+            expect(editor).to_have_value(text)
+        page.keyboard.press("Escape")
+        page.keyboard.press("Tab")
+        expect(page.locator("#cell-means .check")).to_be_focused()
+        page.locator("#cell-means .reset").click()
+        expect(editor).to_have_value(STUB)
+
+
+def test_from_disk_a_page_says_how_to_get_checks_and_downloads_the_answers(browser, folder):
+    with opened(browser, (folder / "a sample.html").as_uri(), offline=True) as page:
+        assert "Run menu" not in page.locator("main").inner_text()
+        assert "Run All Cells" not in page.locator("main").inner_text()
+        expect(page.locator("#no-checks")).to_be_visible()
+        answer = STUB.replace("...", "X.mean(axis=0)  # 均值 </script>")
+        check(page.locator("#cell-means"), answer)
+        expect(page.locator("#cell-means .note")).to_contain_text("http.server")
+        page.get_by_role("button", name="twice").click()
+        expect(page.locator("#cell-pick .reply mjx-container")).to_have_count(1)
+
+        with page.expect_download() as download:
+            page.locator("#download").click()
+        assert download.value.suggested_filename == "a sample.ipynb"
+        notebook = json.loads(download.value.path().read_bytes())
+        nbformat.validate(notebook)
+        answered = {"means": answer, "pick": 'answer = "b"\npick.check(answer)'}
+        assert [cell["source"] for cell in notebook["cells"]] == [answered.get(c.id, c.source) for c in CELLS]
+
+
+def test_a_browser_that_keeps_nothing_says_so(browser, lesson):
+    with opened(browser, lesson) as page:
+        page.evaluate("() => { Storage.prototype.setItem = () => { throw new Error('full') } }")
+        page.locator(".option").last.click()
+        expect(page.locator("#cell-pick .reply")).to_contain_text("Right.")
+        expect(page.locator("#not-kept")).to_be_visible()
+
+
+def test_a_phone_shows_what_is_cut_and_the_keyboard_reaches_everything(browser, site, lesson):
+    with opened(browser, lesson, **PHONE) as page:
+        assert page.evaluate("document.documentElement.scrollWidth") == 390
+        for selector in ("mjx-container[display]", ".markdown .scroller", ".output pre"):
+            wide = page.locator(selector).first
+            expect(wide).to_contain_class("cut")
+            wide.evaluate("part => part.scrollLeft = 9999")
+            expect(wide).to_contain_class("at-end")
+
+        page.keyboard.press("Tab")
+        expect(page.get_by_role("link", name="Skip to the lesson")).to_be_in_viewport()
+        page.keyboard.press("Enter")
+        expect(page.locator("main")).to_be_focused()
+
+        page.locator("#contents summary").click()
+        page.keyboard.press("Escape")
+        expect(page.locator("#contents nav")).to_be_hidden()
+        page.locator("#contents summary").click()
         page.locator("#contents").get_by_role("link", name="The end").click()
         expect(page.get_by_role("heading", name="The end")).to_be_in_viewport()
         expect(page.locator("#contents nav")).to_be_hidden()
+
+        page.locator(".option").first.click()
+        assert access_faults(page) == []
+        assert page.evaluate("getComputedStyle(document.body).backgroundColor") != "rgb(255, 255, 255)"
+        visit(page, site)
+        assert access_faults(page) == []

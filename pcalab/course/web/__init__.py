@@ -5,13 +5,23 @@ from pathlib import Path
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from pygments.formatters import HtmlFormatter
 
+from pcalab.language import say
+
 ASSETS = Path(__file__).parent / "assets"
 
+
+def _code_colours(style: str) -> str:
+    return "\n".join(HtmlFormatter(style=style).get_token_style_defs(".highlight"))
+
+
 _TEMPLATES = Environment(loader=PackageLoader(__name__), autoescape=True, undefined=StrictUndefined)
-_TEMPLATES.globals["code_colours"] = "\n".join(
-    HtmlFormatter(style="xcode").get_token_style_defs(".highlight")
-)
+_TEMPLATES.globals.update(say=say, code_colours=_code_colours)
 
 
 def fill(template: str, **values: object) -> str:
     return _TEMPLATES.get_template(template).render(values)
+
+
+def part(macro: str, *values: object) -> str:
+    """A piece of a lesson's page, from parts.html."""
+    return getattr(_TEMPLATES.get_template("parts.html").module, macro)(*values)

@@ -16,21 +16,26 @@ from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
 from pcalab.course.stills import WIDGET_VIEW
+from pcalab.language import say
 
 Widgets = Mapping[str, Mapping[str, Any]]
-
-NOTEBOOK_ONLY = '<p class="notice">This cell shows controls that work only in the notebook.</p>'
 
 
 def parse(html: str) -> BeautifulSoup:
     return BeautifulSoup(html, "html.parser")
 
 
+def about(cell: NotebookNode) -> Mapping[str, Any]:
+    """What the cell's output says of itself: its "kind" is "exercise", "derivation" or "prediction"."""
+    facts = (output.get("metadata", {}).get("pcalab") for output in reversed(cell.get("outputs", [])))
+    return next(filter(None, facts), {})
+
+
 def render_cell(cell: NotebookNode, widgets: Widgets, folder: Path) -> Tag:
     """A `div.cell`. Pictures that the text names are read from `folder`, and embedded."""
     html = ""
     if cell.cell_type == "markdown":
-        html = _markdown(
+        html = render_markdown(
             cell.source, attachments=cell.get("attachments"), embed_images=True, path=str(folder)
         )
     elif cell.cell_type == "code" and cell.source.strip():
@@ -41,14 +46,14 @@ def render_cell(cell: NotebookNode, widgets: Widgets, folder: Path) -> Tag:
         table.wrap(page.new_tag("div", attrs={"class": "scroller"}))
     for block in page.select("pre"):
         block["style"] = f"--columns: {max(map(len, block.get_text().splitlines()), default=1)}"
-    for link in page.select(".anchor-link"):
-        link.decompose()
+    for unwanted in page.select(".anchor-link, p:has(> .pcalab-needs-kernel)"):
+        unwanted.decompose()
     holder = page.new_tag("div", attrs={"class": f"cell {cell.cell_type}"})
     holder.extend(list(page.contents))
     return holder
 
 
-def _markdown(text: str, **options: Any) -> str:
+def render_markdown(text: str, **options: Any) -> str:
     return MarkdownWithMath(renderer=IPythonRenderer(escape=False, **options)).render(text)
 
 
@@ -67,7 +72,8 @@ def _output(output: NotebookNode, widgets: Widgets) -> str:
         return _rich(output) or _plain(output.data.get("text/plain", ""))
     name = output.data[WIDGET_VIEW]["model_id"]
     if "scene" not in widgets.get(name, {}):
-        return _rich(output) + NOTEBOOK_ONLY
+        notice = say("This cell shows controls that work only in the notebook.")
+        return f'{_rich(output)}<p class="notice">{notice}</p>'
     state = {key: widgets[name][key] for key in ("_esm", "_css", "scene")}
     text = json.dumps(state).replace("<", r"\u003c")  # so that no label can end the script
     return (
@@ -81,7 +87,7 @@ def _rich(output: NotebookNode) -> str:
     if "text/html" in data:
         return data["text/html"]
     if "text/markdown" in data:
-        return _markdown(data["text/markdown"])
+        return render_markdown(data["text/markdown"])
     if "text/latex" in data:
         return f'<div class="scroller">{escape(data["text/latex"])}</div>'
     for kind in ("image/svg+xml", "image/png", "image/jpeg"):

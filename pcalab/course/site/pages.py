@@ -1,0 +1,144 @@
+"""A lesson that has been run, as a page of the site."""
+
+import json
+from collections.abc import Mapping
+from copy import deepcopy
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import quote, unquote, urlsplit
+
+from bs4 import BeautifulSoup, Tag
+from nbformat import NotebookNode
+
+from pcalab.course.lessons import shipped_lessons
+from pcalab.course.running import Run
+from pcalab.course.site import names, package
+from pcalab.course.web import fill, part
+from pcalab.course.web.cells import Widgets, about, parse, render_cell, render_markdown
+from pcalab.language import say
+
+
+@dataclass
+class Page:
+    name: str
+    title: str
+    question: str
+    sections: dict[str, str]
+    exercises: list[str]  # their cells' ids
+    body: str
+    notebook: NotebookNode  # for the reader to download
+    steps: bytes  # empty if no cell of this page runs in the browser
+
+    @property
+    def file(self) -> str:
+        return f"{self.name}.html"
+
+
+def lesson_page(run: Run, lesson: Path, lessons: list[Path]) -> Page:
+    steps = names.take_steps(run.notebook)
+    body, tasks = parse(""), {}
+    for place, cell in enumerate(run.notebook.cells):
+        cell.setdefault("id", f"number-{place}")  # notebooks from before 2021 have none
+        tags = cell.metadata.get("tags", [])
+        if "needs-kernel" in tags:
+            continue
+        html = render_cell(cell, run.widgets, lesson.parent)
+        html["id"] = f"cell-{cell.id}"
+        if "replies" in about(cell) and "..." in cell.source:
+            _make_choice(html, cell, question=body.contents[-1] if body.contents else None)
+        elif about(cell).get("kind") in ("exercise", "derivation"):
+            _make_task(html, cell, place)
+            tasks[place] = cell.source
+        elif "hide-input" in tags and (source := html.select_one(".source")):
+            source.replace_with(parse(part("folded_code", source)))
+        _caption_stills(html, run.widgets)
+        body.append(html)
+    link_pages(body, {other.name for other in lessons})
+
+    title, bold = body.select_one("h1"), body.select(".cell:first-child strong")
+    is_shipped = any(lesson.samefile(shipped) for shipped in shipped_lessons())
+    return Page(
+        name=lesson.stem,
+        title=title.get_text() if title else lesson.stem,
+        question=bold[-1].get_text() if bold else "",
+        sections={str(heading["id"]): heading.get_text() for heading in body.select(".markdown h2[id]")},
+        exercises=[cell.id for cell in run.notebook.cells if about(cell).get("kind") == "exercise"],
+        body=str(body),
+        notebook=_without_outputs(run.notebook),
+        steps=names.published(steps, tasks, public=is_shipped) if tasks else b"",
+    )
+
+
+def _make_task(html: Tag, cell: NotebookNode, place: int) -> None:
+    """An editor in place of the code. The outputs stand until the reader's own take their place."""
+    folds, outputs = _take(html, ".output > details"), _take(html, ".output")
+    html.clear()
+    html.append(parse(part(about(cell)["kind"], cell, place, outputs, folds)))
+
+
+def _make_choice(html: Tag, cell: NotebookNode, question: Tag | None) -> None:
+    """A button for each letter. If the `question` ends with a list as long, its items go on the buttons."""
+    replies = about(cell)["replies"]
+    labels = [f"<strong>({letter})</strong>" for letter in replies]
+    items = question.select(":scope > ul:last-of-type > li") if isinstance(question, Tag) else []
+    if len(items) == len(replies):
+        labels = [item.decode_contents() for item in items]
+        items[0].find_parents("ul")[0].decompose()
+    options = [
+        {
+            "label": label,
+            "source": cell.source.replace("...", f'"{letter}"', 1),
+            "status": reply["status"],
+            "reply": render_markdown(reply["markdown"]),
+        }
+        for label, (letter, reply) in zip(labels, replies.items(), strict=True)
+    ]
+    folds = _take(html, ".output > details")
+    html.clear()
+    html.append(parse(part("choice", cell, options, folds)))
+
+
+def _take(html: Tag, selector: str) -> str:
+    return "".join(str(found.extract()) for found in html.select(selector))
+
+
+def _caption_stills(html: Tag, widgets: Widgets) -> None:
+    for stage in html.select("figure.stage"):
+        if json.loads(widgets[str(stage["data-widget"])]["scene"])["live"]:
+            stage.insert_before(parse(part("still")))
+
+
+def link_pages(body: BeautifulSoup, published: set[str]) -> None:
+    """Point links to notebooks at their pages. One to a notebook that has no page becomes plain text."""
+    for link in body.select("a[href]"):
+        address = urlsplit(str(link["href"]))
+        if address.netloc or not address.path.endswith(".ipynb"):
+            continue
+        target = Path(unquote(address.path))
+        if target.name in published:
+            link["href"] = address._replace(path=quote(f"{target.stem}.html")).geturl()
+        else:
+            link.unwrap()
+
+
+def _without_outputs(notebook: NotebookNode) -> NotebookNode:
+    bare = deepcopy(notebook)
+    bare.nbformat_minor = max(bare.nbformat_minor, 5)  # the first with ids
+    bare.metadata.pop("widgets", None)
+    for cell in bare.cells:
+        if cell.cell_type == "code":
+            cell.update(outputs=[], execution_count=None)
+            cell.metadata.pop("execution", None)
+    return bare
+
+
+def render_site(pages: list[Page], python: Mapping[str, int]) -> dict[str, bytes]:
+    """`python` has the size of each file of the runtime. It is empty if the site lacks that."""
+    common = {"pages": pages, "python": python, "wheel": package.WHEEL}
+    site = {"index.html": fill("index.html", title=say("PCA and kernel PCA"), **common).encode()}
+    for before, page, after in zip([None, *pages], pages, [*pages[1:], None], strict=False):
+        html = fill("lesson.html", title=page.title, page=page, before=before, after=after, **common)
+        site[page.file] = html.encode()
+        if python and page.steps:
+            site[f"assets/python/{page.name}.steps"] = page.steps
+    return site

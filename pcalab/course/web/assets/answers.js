@@ -1,0 +1,42 @@
+// The reader's answers, kept in the browser by lesson and cell id. Each is {source, status}.
+
+const answers = {
+  unkept: new Map(), // where a browser refuses to store them, they last as long as the page
+  onRefusal() {},
+
+  key: (lesson, cell) => `pcalab/${lesson}/${cell}`,
+
+  get(lesson, cell) {
+    const key = this.key(lesson, cell);
+    try {
+      return this.unkept.has(key) ? this.unkept.get(key) : JSON.parse(localStorage.getItem(key));
+    } catch {
+      return null;
+    }
+  },
+
+  // A null answer is forgotten.
+  set(lesson, cell, answer) {
+    const key = this.key(lesson, cell);
+    try {
+      answer ? localStorage.setItem(key, JSON.stringify(answer)) : localStorage.removeItem(key);
+      this.unkept.delete(key);
+    } catch {
+      this.unkept.set(key, answer);
+      this.onRefusal();
+    }
+  },
+
+  clear(lesson) {
+    for (const key of Object.keys(localStorage)) {
+      if (key.startsWith(this.key(lesson, ""))) localStorage.removeItem(key);
+    }
+  },
+
+  // Calls `show` now, and whenever another tab or a page since visited may have changed them.
+  watch(show) {
+    show();
+    addEventListener("storage", show);
+    addEventListener("pageshow", ({ persisted }) => persisted && show());
+  },
+};

@@ -1,0 +1,57 @@
+// Starts a lesson's page: its menu, stages, exercises and mathematics.
+
+const WIDE = "pre:not(.pcalab-problem), .scroller, .picture, mjx-container[display], .pcalab-step td";
+
+// Whatever is cut at its edge gets a sign of more, and can be scrolled by keyboard.
+function markIfCut(part) {
+  const cut = part.scrollWidth > part.offsetWidth + 1 && getComputedStyle(part).overflowX === "auto";
+  part.classList.toggle("cut", cut);
+  part.classList.toggle("at-end", cut && part.scrollLeft + part.clientWidth >= part.scrollWidth - 1);
+  cut ? (part.tabIndex = 0) : part.removeAttribute("tabindex");
+}
+const widths = new ResizeObserver((changes) => requestAnimationFrame(() => changes.forEach(({ target }) => markIfCut(target))));
+
+// For a piece of the page that is new.
+function finish(part) {
+  if (/[$\\]/.test(part.textContent)) typeset(part);
+  for (const wide of part.querySelectorAll(WIDE)) {
+    widths.observe(wide);
+    wide.onscroll = () => markIfCut(wide);
+  }
+}
+
+async function mountOnPage(figure) {
+  if (!(await mountStage(figure)).live) return;
+  figure.querySelectorAll(".pcalab-control, .pcalab-grip").forEach((part) => part.remove());
+  figure.querySelector(".pcalab-stage").role = "img";
+}
+
+function foldContents(contents) {
+  const wide = matchMedia("(min-width: 1200px)");
+  const settle = () => (contents.open = wide.matches);
+  wide.addEventListener("change", settle);
+  addEventListener("click", ({ target }) => target.closest("#contents summary") || settle());
+  addEventListener("keydown", ({ key }) => {
+    if (key !== "Escape" || wide.matches || !contents.open) return;
+    settle();
+    contents.querySelector("summary").focus();
+  });
+  settle();
+}
+
+async function start() {
+  foldContents(document.querySelector("#contents"));
+  // A narrow screen shrinks a wide picture, and a tap shows it at full size.
+  for (const figure of document.querySelectorAll(".picture")) figure.onclick = () => figure.classList.toggle("large");
+  await MathJax.startup.promise;
+  startTasks();
+  // A cell at a time, so that the top of a long page can be read and dragged at once.
+  for (const part of document.querySelectorAll(".cell, nav")) {
+    await Promise.all([...part.querySelectorAll(".stage")].map(mountOnPage));
+    finish(part);
+    await new Promise((resume) => setTimeout(resume));
+  }
+  document.body.dataset.ready = "";
+}
+
+start();

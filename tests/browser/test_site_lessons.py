@@ -1,0 +1,94 @@
+"""Every lesson's page. After editing lesson 04, run: pytest tests/browser/test_site_lessons.py -k 04"""
+
+import ast
+import re
+from importlib import import_module
+
+import pytest
+
+from pcalab.course.web.cells import parse
+from pcalab.exercises.checker import Exercise
+from tests.browser.site import PHONE, access_faults, build, opened, served
+from tests.lessons.course import every_lesson
+
+RUN = "request => python.run(request)"
+PROSE = """main => {
+  const copy = main.cloneNode(true);
+  for (const part of copy.querySelectorAll("pre, code, textarea, mjx-container, figure")) part.remove();
+  return copy.textContent;
+}"""
+CUT_WITH_NO_SIGN = """main => [...main.querySelectorAll(":not(.cut, figure *, mjx-container *)")]
+  .filter((part) => part.scrollWidth > part.offsetWidth + 2 && getComputedStyle(part).overflowX !== "visible")
+  .map((part) => part.outerHTML.slice(0, 100))"""
+
+
+@pytest.fixture(scope="module")
+def folder(browser, request, tmp_path_factory):
+    """A site of just the lessons whose tests were selected."""
+    selected = [test for test in request.session.items if test.path == request.path]
+    folder = tmp_path_factory.mktemp("site")
+    build(folder, sorted({test.callspec.params["path"] for test in selected}))
+    return folder
+
+
+@pytest.fixture(scope="module")
+def address(folder):
+    with served(folder) as address:
+        yield address
+
+
+@pytest.fixture(scope="module")
+def runner(browser, folder, address):
+    """One page's Python serves for every lesson, as it takes seconds to start."""
+    with opened(browser, address + min(folder.glob("[0-9]*.html")).name) as page:
+        yield page
+
+
+def text_of(html):
+    """The two Markdown renderers mark their formulas differently."""
+    return re.sub(r"\s|\$|\\[()]", "", html.get_text())
+
+
+def solved(source, exercises):
+    """The cell, with the page's solution put just before its last line, `exercises.NAME.check(x)`."""
+    *lines, last = ast.parse(source).body
+    exercise, answer = exercises[last.value.func.value.attr], ast.unparse(last.value.args[0])
+    solution = re.findall(r"(?s)`+(?:python\n)?(.+?)`+", exercise.worked())[-1]
+    if exercise.form != "code":
+        solution = f"{answer} = {solution}"
+    return "\n".join([*map(ast.unparse, lines), solution, ast.unparse(last)])
+
+
+@every_lesson
+def test_every_exercise_and_derivation_runs_in_the_page(folder, runner, path):
+    page = parse((folder / f"{path.stem}.html").read_text(encoding="utf-8"))
+    module = import_module(f"pcalab.exercises.lesson{path.name[:2]}")
+    exercises = {name: value for name, value in vars(module).items() if isinstance(value, Exercise)}
+    assert len(page.select(".task > textarea, .choice")) == len(exercises)
+    assert page.select(".pcalab-derivation") == page.select(".task .pcalab-derivation")
+
+    for task in page.select(".task"):
+        source = task.textarea.get_text().lstrip("\n")
+        request = {"lesson": path.stem, "place": int(task["data-place"]), "source": source}
+        reply = runner.evaluate(RUN, request)
+        assert text_of(parse(reply["html"])) == text_of(task.select_one(".reply")), (source, reply)
+        if task.textarea.parent is task:
+            reply = runner.evaluate(RUN, request | {"source": solved(source, exercises)})
+            assert reply["status"] == "right", (source, reply)
+    for choice in page.select(".choice"):
+        assert [option["data-status"] for option in choice.select(".option")].count("right") == 1
+        assert len(choice.select_one(".option").get_text()) > len("(a)"), "End the question with its options."
+
+
+@every_lesson
+def test_the_page_is_whole_on_a_phone_and_passes_axe(browser, folder, address, path):
+    with opened(browser, f"{address}{path.stem}.html", **PHONE) as page:
+        main = page.locator("main")
+        assert page.locator("[data-mjx-error], a[href$='.ipynb']").count() == 0
+        assert not re.findall(
+            r".{0,40}(?:\$|Shift\+Enter|Run →|[Rr]un (?:the|this|its) cell).{0,40}", main.evaluate(PROSE)
+        )
+        assert page.locator(".pcalab-stage[data-kind=live]").count() == 0, "Give the stage `without_kernel`."
+        assert access_faults(page) == []
+        assert page.evaluate("document.documentElement.scrollWidth") == 390
+        assert main.evaluate(CUT_WITH_NO_SIGN) == []
