@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from pcalab.gradebook import guards, roster
+from pcalab.gradebook.reading import as_marks
 from pcalab.lagrangian import principal_axes
 from pcalab.placement import classes_from_scores, ranks_from_scores, towards_higher_marks
 from pcalab.variance import centre
@@ -44,7 +45,7 @@ def assign_classes(
             raise ValueError(f"{keyword} is {value!r}. Choose one of {CHOICES[keyword]}.")
     given = roster.as_table(marks)
     checked = roster.named_columns(given, checked, "checked")
-    given = guards.subjects_only(given, checked)
+    given = as_marks(given, checked)
     numbers = roster.as_numbers(given, zero_is_missing=zeros == "missing")
     rows = roster.complete_rows_by_id(numbers)
     guards.check_enough_students(numbers, len(rows), n_classes)

@@ -1,6 +1,7 @@
 """Stops marks that read cleanly and would still give wrong classes. Each stop gives the ways on."""
 
 from collections.abc import Hashable, Iterator
+from itertools import chain
 from numbers import Integral
 
 import numpy as np
@@ -12,18 +13,7 @@ from pcalab.gradebook.headings import full_marks, role
 from pcalab.gradebook.slips import leave_out, slips
 from pcalab.language import say
 from pcalab.tables import Finding, Stop, Table, WayOn
-from pcalab.tables.columns import are_ids
-from pcalab.tables.findings import against_column, question, some
-
-
-def subjects_only(marks: pd.DataFrame, checked: list[Hashable]) -> pd.DataFrame:
-    """Asking for classes shows that a file is a gradebook, even if its headings did not."""
-    table = Table.of(marks)
-    if table is None or table.gradebook or table.choices.gradebook is False or table.choices.columns:
-        return marks
-    kept = [*checked, *table.choices.keep_columns]
-    others = [finding.column for finding in not_marks(table.data) if finding.column not in kept]
-    return marks.drop(columns=others, errors="ignore") if set(marks) - set(others) else marks
+from pcalab.tables.findings import question, some
 
 
 def check_enough_students(marks: pd.DataFrame, complete: int, n_classes: int) -> None:
@@ -31,25 +21,13 @@ def check_enough_students(marks: pd.DataFrame, complete: int, n_classes: int) ->
     is_whole = isinstance(n_classes, Integral) and not isinstance(n_classes, bool)
     if gaps.any() and (complete < 2 or (is_whole and complete < n_classes <= len(marks))):
         worst = gaps[gaps >= gaps.max() / 4]
-        counts = some(
-            (say("'{subject}' lacks {n}", subject=subject, n=n) for subject, n in worst.items()), 20
-        )
-        why = say(
-            "Only {n} of the {all} students have a mark in every subject: {counts}.",
-            n=complete,
-            all=len(marks),
-            counts=counts,
-        )
+        counts = ", ".join(say("'{name}' lacks {n}", name=name, n=n) for name, n in worst.items())
+        why = say("Only {n} students have a mark in every subject: {counts}.", n=complete, counts=counts)
         raise Stop(question("electives", why, leave_out(*worst.index)))
     if complete < 2:
         raise ValueError(say("There is only one student. Ranking needs at least two."))
     if not is_whole or not 1 <= n_classes <= complete:
-        why = say(
-            "{n} students cannot form {count!r} classes. Choose a whole number from 1 to {n}.",
-            n=complete,
-            count=n_classes,
-        )
-        raise ValueError(why)
+        raise ValueError(say("The number of classes must be a whole number from 1 to {n}.", n=complete))
 
 
 def check_marks(marks: pd.DataFrame, scaling: str | None, zeros: str | None, checked: list[Hashable]) -> None:
@@ -59,41 +37,36 @@ def check_marks(marks: pd.DataFrame, scaling: str | None, zeros: str | None, che
         raise ValueError(say("Every student has the same marks, so nothing ranks them. Add a subject."))
     if found := slips(marks, checked):
         raise Stop(*found)
-    for doubt in _other_columns(complete, checked):
-        raise Stop(doubt)
-    for doubt in () if zeros else _suspect_zeros(complete):
-        raise Stop(doubt)
-    for doubt in () if scaling else unlike_scales(complete):
+    doubts = chain(
+        _other_columns(complete, checked),
+        _suspect_zeros(complete) if zeros is None else (),
+        unlike_scales(complete) if scaling is None else (),
+    )
+    if doubt := next(doubts, None):
         raise Stop(doubt)
 
 
 def _other_columns(marks: pd.DataFrame, checked: list[Hashable]) -> Iterator[Finding]:
-    table, found = Table.of(marks), []
-    automatic = table and not (
-        table.choices.columns or table.choices.keep_columns or table.choices.gradebook is False
+    doubted = (
+        {} if _judged_already(marks) else {f.column: f.why for f in not_marks(marks) if f.kind != "constant"}
     )
-    if not (table and automatic and marks.columns.isin(table.data.columns).all()):  # else this is decided
-        found = not_marks(marks)
-        found += [
-            against_column(name, "id", say("its values look like ids or row numbers"))
-            for name in marks.columns.difference([finding.column for finding in found])
-            if are_ids(marks[name].to_numpy())
-        ]
-        if (
-            marks.shape[1] - len(found) < 2
-        ):  # values are weak evidence in a table that they would all but empty
-            found = [finding for finding in found if role(finding.column)]
-    negative = (marks < 0).mean()
-    if (negative == 0).sum() > 1 or len(negative) == 2 and negative.min() == 0:
-        why = say("it runs below zero, as a change or a difference does, and the others do not")
-        found += [against_column(name, "other", why) for name in negative.index[negative > 0]]
-    if doubted := {finding.column: finding.why for finding in found if finding.column not in checked}:
-        said = (
-            say("'{name}' seems not to be a subject: {why}.", name=name, why=doubted[name])
-            for name in doubted
-        )
-        real = WayOn(say("These are real marks"), "checked", list(doubted))
-        yield question("subject", " ".join(said), leave_out(*doubted), real)
+    if marks.shape[1] - len(doubted) < 2:  # values are weak evidence in a table that they would all but empty
+        doubted = {name: why for name, why in doubted.items() if role(name)}
+    signed = marks.columns[(marks < 0).any()]
+    if len(signed) <= marks.shape[1] / 2:
+        doubted |= dict.fromkeys(signed, say("it runs below zero, like a change, and the others do not"))
+    if names := [name for name in doubted if name not in checked]:
+        said = (say("'{name}' seems not to be a subject: {why}.", name=n, why=doubted[n]) for n in names)
+        real = WayOn(say("These are real marks"), "checked", names)
+        yield question("subject", " ".join(said), leave_out(*names), real)
+
+
+def _judged_already(marks: pd.DataFrame) -> bool:
+    """Whether school rules chose these very columns when the file was read."""
+    table = Table.of(marks)
+    if table is None or not table.gradebook or table.choices.columns or table.choices.keep_columns:
+        return False
+    return marks.columns.isin(table.data.columns).all()
 
 
 def _suspect_zeros(marks: pd.DataFrame) -> Iterator[Finding]:

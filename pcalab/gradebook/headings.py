@@ -18,6 +18,7 @@ SUBJECTS = re.compile(
     r"|语文|数学|英语|外语|物理|化学|生物|政治|历史|地理|体育|音乐|美术|科学|理综|文综"
 )
 STUDENT = re.compile(r"\b(student|pupil|candidate|eleve|schuler)s?\b|学生|考生|[学考]号")
+COURSE = ("course", "subject", "科目", "课程")
 # Words that change nothing: "Student ID" is "id", and "Overall total score" is "total".
 FILLERS = re.compile(
     r"\b(students?|pupil|candidate|marks?|scores?|points|raw|grand|weighted|final|overall|current|old|new"
@@ -30,17 +31,21 @@ ROLES = {
     "average": r"average|avg|mean|gpa|percent(age)?|%|moyenne|durchschnitt|promedio|平均[分值]?|均分|绩点"
     r"|.*\b(class|year|school) (average|avg|mean)|.*[班级]平?均分?",
     "total": r"total|sum|aggregate|somme|summe|gesamt|总分?|總分|[总合]计|合計|итого|сумма",
-    "group": r"(class|form|section|group|set|stream|room|year|grade|term|school|house)( no| number| id| level)?"
-    r"|sex|gender|classe|klasse|clase|grupo|\w*班[级級别号]?|年级|考场号?|性别|学校|组别?|класс",
-    "other": r"age|date|dob|date birth|birth ?(date|year)|年龄|\w*日期|(\w+ )?(target|predicted)( grade)?|label"
+    "group": r"(class|form|section|group|set|stream|room|year|grade|term|school|house)"
+    r"( no| number| id| level)?|sex|gender|classe|klasse|clase|grupo"
+    r"|\w*班[级級别号]?|年级|考场号?|性别|学校|组别?|класс",
+    "other": r"age|date|dob|date birth|birth ?(date|year)|年龄|\w*日期"
+    r"|(\w+ )?(target|predicted)( grade)?|label"
     r"|attendance( rate)?|(days )?(absent|present)|absences|lates|fehltage|出勤率?|缺勤",
-    "id": rf"{words.PERHAPS_ID.pattern}|roll|serial|seat|phone|matricule|studentid|\w*(号码|电话)",
+    "id": rf"{words.ID.pattern}|{words.PERHAPS_ID.pattern}|roll|serial|seat|phone|matricule|studentid"
+    r"|\w*(号码|电话)",
 }
 SUMMARY = re.compile(
     r"(.* )?(averages?|avg|totals?|median|moyenne|durchschnitt|mittelwert)( .*)?|class (mean|sum|count)"
     r"|(max|min)imum \w+|out of|weights?|weightings?|coeff?(icients?)?|points possible|targets?|passed|failed"
     r"|(max|full|highest|lowest|top|pass) (marks?|scores?|points|rate)"
-    r"|(.*[班级校科目分 ])?平均|.*(平均[分值成]|均分|[合总小]计|最[高低]分|满分|标准差|及格率|优秀率|人数|权重).*|总分"
+    r"|(.*[班级校科目分 ])?平均|总分"
+    r"|.*(平均[分值成]|均分|[合总小]计|最[高低]分|满分|标准差|及格率|优秀率|人数|权重).*"
 )
 
 
@@ -67,7 +72,6 @@ def role(heading: Hashable) -> str | None:
         return "total"
     core = " ".join(FILLERS.sub(" ", said).split()).removesuffix(" %")
     found = next((name for name, pattern in ROLES.items() if re.fullmatch(pattern, core)), None)
-    found = found or ("id" if words.ID.fullmatch(core) else None)
     # "Grade 1", "Term 2" and "No. 3" are one of a series of marks; "Grade" alone may be a year group.
     numbered = words.has_digit(heading.partition(" (column ")[0])
-    return None if found in ("id", "group") and (numbered or core == "subject") else found
+    return None if found in ("id", "group") and (numbered or core in COURSE) else found

@@ -1,6 +1,8 @@
 """read_table: a file's structure, and what a teacher knows if the file is a gradebook."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Hashable, Iterable, Iterator
+from dataclasses import replace
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -10,10 +12,13 @@ import pandas as pd
 from pcalab.gradebook import headings
 from pcalab.gradebook.columns import not_marks
 from pcalab.language import say
-from pcalab.tables import Finding, Stop, Table, WayOn, ask_about_codes, reading
-from pcalab.tables.findings import against_column, question
+from pcalab.tables import Finding, Stop, Table, WayOn, ask_about_codes
+from pcalab.tables.choosing import Knowledge, choose, refuse_long_form
+from pcalab.tables.corrections import set_aside
+from pcalab.tables.findings import question
+from pcalab.tables.reading import find_body
 from pcalab.tables.rows import Rows
-from pcalab.tables.table import Choices
+from pcalab.tables.table import Body, Choices
 from pcalab.tables.words import NAME, plain
 
 
@@ -26,7 +31,7 @@ def read_table(
     encoding: str | None = None,
     **more: Any,
 ) -> Table:
-    """Read a CSV, TSV, xlsx, xls or ods file, by its path or as bytes. Print the result to see what was left out.
+    """Read a text, xlsx, xls or ods file, by path or as bytes. Print the result to see what was left out.
 
     sheet: needed when more than one sheet holds a table.
     columns: the measurements, in place of the automatic choice.
@@ -39,54 +44,59 @@ def read_table(
     set_aside: the ids of rows that are to take no part.
     """
     choices = Choices(sheet, columns, decimal, encoding, **more)
-    body = reading.find_body(path, choices)
-    source = None if isinstance(path, bytes) else Path(path).expanduser().resolve()
+    body = find_body(path, choices)
     if choices.gradebook or (choices.gradebook is None and _is_a_gradebook(body.cells)):
-        _refuse_other_forms(body, choices)
-        return reading.choose(body, choices, School(), source)
-    table = reading.choose(body, choices, reading.Knowledge(), source)
-    ask_about_codes(table.data)  # assign_classes asks about a gradebook's, with its other doubtful marks
+        return _gradebook(body, choices).linked()
+    table = choose(body, choices, Knowledge()).linked()
+    ask_about_codes(table.data)  # in a gradebook, assign_classes asks, along with the other doubtful marks
     return table
 
 
+def as_marks(frame: pd.DataFrame, checked: list[Hashable]) -> pd.DataFrame:
+    """To ask for classes shows that a file is a gradebook, even if its headings did not."""
+    table = Table.of(frame)
+    if table is None or table.gradebook or table.choices.gradebook is False:
+        return frame
+    school = _gradebook(table.body, table.choices)
+    summaries = table.data.index[~np.isin(table.rows, school.rows)]
+    others = table.data.columns.difference([*school.data, *checked], sort=False)
+    table = replace(table, findings=school.findings, gradebook=True)
+    marks = frame.drop(columns=others, errors="ignore").copy()
+    if summaries.size:
+        marks = marks.mask(np.broadcast_to(marks.index.isin(summaries)[:, None], marks.shape))
+    marks.attrs = set_aside(table, summaries).linked().data.attrs
+    return marks
+
+
 def _is_a_gradebook(cells: pd.DataFrame) -> bool:
-    """The labels speak of students, or a good share of the headings or labels name school subjects."""
-    names, labels = list(cells.columns[:200]), list(cells.iloc[:20, 0])
-    if any(
-        headings.STUDENT.search(plain(text)) for text in [*names[:4], *cells.iloc[1:2, :2].to_numpy().flat]
-    ):
+    """The first headings or labels speak of students, or a good share of them name school subjects."""
+    names, labels = pd.Series(cells.columns[:200]), pd.Series(cells.iloc[:20, :1].to_numpy().ravel())
+    if any(headings.STUDENT.search(plain(text)) for text in [*names[:4], *labels[1:2]]):
         return True
-    return any(
-        np.mean([*map(headings.names_a_subject, texts or [""])]) >= share
-        for texts, share in ((names, 0.2), (labels, 0.8))
-    )
+    return names.map(headings.names_a_subject).mean() >= 0.2 or _lists_subjects(labels)
 
 
-def _refuse_other_forms(body: reading.Body, choices: Choices) -> None:
+def _lists_subjects(labels: pd.Series) -> bool:
+    return labels.iloc[:100].map(headings.names_a_subject).mean() > 0.5
+
+
+def _gradebook(body: Body, choices: Choices) -> Table:
     cells, numeric = body.cells, body.values.notna().mean() > 0.5
     texts = list(cells.columns[~numeric][:12])
-    for name in filter(NAME.fullmatch, map(plain, cells.columns[numeric])):
+    for name in filter(NAME.fullmatch, map(plain, cells.columns[numeric][:200])):
         if any(headings.names_a_subject(text) and cells[text].is_unique for text in texts):
             raise ValueError(say("The headings do not match the columns: '{name}' holds numbers.", name=name))
-    for course in texts:
-        if cells[course].iloc[:100].map(headings.names_a_subject).mean() > 0.5:
-            if cells[course].is_unique and choices.transpose is None:
-                turn = WayOn(say("Transpose the table"), "transpose", True)
-                stay = WayOn(say("Read it as it is"), "transpose", False)
-                raise Stop(question("transpose", say("The subjects run down the side."), turn, stay))
-        elif plain(course) not in ("course", "subject", "科目", "课程"):
-            continue
-        for student in cells.columns[:12].drop(course):
-            is_label = student in texts or headings.role(student) == "id"
-            if (
-                is_label
-                and cells[student].nunique() <= 0.75 * len(cells)
-                and cells.duplicated([student, course]).mean() < 0.1
-            ):
-                raise reading.long_form(student, course)
+    if choices.transpose is None and any(_lists_subjects(cells[n]) and cells[n].is_unique for n in texts[:1]):
+        turn = WayOn(say("Transpose the table"), "transpose", True)
+        stay = WayOn(say("Read it as it is"), "transpose", False)
+        raise Stop(question("transpose", say("The subjects run down the side."), turn, stay))
+    courses = [name for name in texts if plain(name) in headings.COURSE or _lists_subjects(cells[name])]
+    students = [name for name in cells.columns[:12] if name in texts or headings.role(name) == "id"]
+    refuse_long_form(cells, product(set(students) - set(courses), courses))
+    return replace(choose(body, choices, School()), gradebook=True)
 
 
-class School(reading.Knowledge):
+class School(Knowledge):
     def heads_ids(self, heading: str) -> bool | None:
         role = None if plain(heading) == "number" else headings.role(heading)
         return role == "id" if role or headings.names_a_subject(heading) else None
@@ -98,15 +108,13 @@ class School(reading.Knowledge):
         if rows.ids.name is None or rows.has_id.any():
             return ()
         subjects = [name for name in rows.numbers if not headings.role(name)]
-        return unlikely_students(rows.numbers.loc[kept, subjects].dropna(), rows.ids.index)
+        return _unlikely_students(rows.numbers.loc[kept, subjects].dropna(), rows.ids.index)
 
     def not_measurements(self, numbers: pd.DataFrame) -> Iterable[Finding]:
-        same = numbers.columns[numbers.min() == numbers.max()]
-        constant = [against_column(name, "constant", say("all its numbers are the same")) for name in same]
-        return constant + not_marks(numbers)
+        return not_marks(numbers)
 
 
-def unlikely_students(marks: pd.DataFrame, filled: pd.Index) -> Iterator[tuple[int, str]]:
+def _unlikely_students(marks: pd.DataFrame, filled: pd.Index) -> Iterator[tuple[int, str]]:
     """Rows that could be a student's only by a rare chance. `filled` numbers every row that is not blank."""
     if len(marks) < 9 or marks.shape[1] < 2:
         return

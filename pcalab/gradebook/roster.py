@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from pcalab.arrays import Array
 from pcalab.language import say
 from pcalab.tables import Table
-from pcalab.tables.reading import listed
+from pcalab.tables.table import listed
 
 
 def as_table(marks: pd.DataFrame | ArrayLike) -> pd.DataFrame:
@@ -41,6 +41,8 @@ def as_numbers(given: pd.DataFrame, zero_is_missing: bool) -> pd.DataFrame:
 def complete_rows_by_id(numbers: pd.DataFrame) -> NDArray[np.intp]:
     """Positions of the students who have every mark, lowest id first: A9 comes before A10."""
     rows = np.flatnonzero(numbers.notna().all(axis=1))
+    if numbers.index.dtype.kind in "iu":
+        return rows[np.argsort(numbers.index[rows], kind="stable")]
     keys = [
         [int(part) if place % 2 else part for place, part in enumerate(re.split(r"(\d+)", str(student)))]
         for student in numbers.index[rows]

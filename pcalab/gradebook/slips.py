@@ -118,6 +118,8 @@ def _mend(cells: list[Cell]) -> list[WayOn]:
     """The ways on that read_table offers, for cells that are still as in the file."""
     if not all(cell.address for cell in cells):
         return []
+    if not all(isinstance(cell.key, tuple) for cell in cells):  # a repeated id would take its namesake along
+        return [correction(cells[0].key)]
     students = list(dict.fromkeys(cell.sample for cell in cells))
     words = say("Set {students} aside", students=some(students))
     return [

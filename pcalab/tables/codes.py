@@ -16,13 +16,12 @@ def ask_about_codes(frame: pd.DataFrame) -> None:
     if table and table.choices.missing is not None:
         return
     X = frame.to_numpy(float)
-    like_a_code = np.isin(np.abs(X), NINES) & ((X > 10) | (X < 0)) | (X < 0) & (X % 1 == 0) & (
-        X == np.fmin.reduce(X)
-    )
-    rest = np.where(like_a_code, np.nan, X)
+    nines = np.isin(np.abs(X), NINES) & ((X < 0) | (X > 10))
+    lowest_negative = (X < 0) & (X % 1 == 0) & (np.fmin.reduce(X) == X)
+    rest = np.where(nines | lowest_negative, np.nan, X)
     low, high = np.fmin.reduce(rest), np.fmax.reduce(rest)
-    far = like_a_code & (np.fmax(low - X, X - high) > np.where((X < 0) & (low >= 0), 1, 4) * (high - low))
-    far &= (high > low) & (np.isin(np.abs(X), NINES) | (low >= 0))
+    gap = np.fmax(low - X, X - high) / np.where(high > low, high - low, np.inf)  # in ranges of the rest
+    far = (nines & (gap > 4)) | ((nines | lowest_negative) & (X < 0) & (low >= 0) & (gap > 1))
     if far[X > 0].sum() < X.shape[1] // 200:  # among thousands of counts, a lone 99 is chance
         far &= X < 0
     if far.any():
@@ -35,6 +34,5 @@ def ask_about_codes(frame: pd.DataFrame) -> None:
             places=some(places),
         )
         missing = WayOn(say("It stands for a missing value"), "missing", codes)
-        raise Stop(
-            question("code", why, missing, WayOn(say("It is a measurement"), "missing", []), cells=cells)
-        )
+        real = WayOn(say("It is a measurement"), "missing", [])
+        raise Stop(question("code", why, missing, real, cells=cells))

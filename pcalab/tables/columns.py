@@ -46,7 +46,7 @@ def labels(
 
 
 def are_ids(x: Array, text: Sequence[str] | np.ndarray = (), first_heading: str = "") -> bool:
-    """Whole numbers that seldom repeat, and are padded, consecutive, or labelled as such in the first column."""
+    """Whole numbers that seldom repeat, and are padded, consecutive, or look the part in column one."""
     distinct = np.unique(x)
     if (x % 1).any() or x.min() < 0 or len(distinct) < 0.8 * len(x):
         return False
@@ -117,4 +117,4 @@ def parts_of(numbers: pd.DataFrame, name: Hashable, statistic: Callable) -> list
 def rounding(y: Array) -> float:
     """How far these numbers may be from what they were before they were rounded."""
     step = next((10.0**-digits for digits in range(6) if np.abs(y - y.round(digits)).max() < 1e-9), 1e-6)
-    return min(0.51 * step, 0.1 * y.std())
+    return min(0.51 * step, 0.2 * y.std())

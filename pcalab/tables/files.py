@@ -14,6 +14,8 @@ import pandas as pd
 
 from pcalab.language import say
 
+Source = str | Path | bytes
+
 MAX_BYTES = 50_000_000
 MAX_CELLS = 5_000_000
 ENCODINGS = [
@@ -28,6 +30,7 @@ class Sheet:
     """`grid` holds text and floats, by row and column number from 1, without the empty rows and columns."""
 
     grid: pd.DataFrame
+    name: str | None = None
     lengths: dict[int, int] = field(default_factory=dict)  # of each row of a text file
     separator: str = ","
     encoding: str | None = None
@@ -35,7 +38,7 @@ class Sheet:
     hidden_columns: set[int] = field(default_factory=set)
 
 
-def load(source: str | Path | bytes) -> bytes:
+def load(source: Source) -> bytes:
     if not isinstance(source, bytes):
         path = Path(source).expanduser()
         try:
@@ -80,7 +83,7 @@ def text_sheet(content: bytes, encoding: str | None) -> Sheet:
     last = list(lengths.values())[-3:]
     if len(last) == 3 and last[2] < last[1] == last[0] and text[-1] not in "\r\n":
         raise ValueError(say("The file is cut short in row {row}. Export it again.", row=max(rows)))
-    return Sheet(as_grid(rows), lengths, separator, encoding)
+    return Sheet(as_grid(rows), None, lengths, separator, encoding)
 
 
 def _split(text: str, separator: str) -> Iterable[list[str]]:
@@ -96,8 +99,8 @@ def filled_rows(lines: Iterable[Sequence]) -> dict[int, list]:
     rows: dict[int, list] = {}
     width = 1
     for number, line in enumerate(lines, start=1):
-        row = [cell if type(cell) is float else str(cell).strip().strip("\ufeff\u200b") for cell in line]
-        if any(HAS_CONTENT.search(str(cell)) for cell in row):
+        row: list = [c if type(c) is float else str(c).strip().strip("\ufeff\u200b") for c in line]
+        if float in map(type, row) or any(map(HAS_CONTENT.search, row)):
             rows[number], width = row, max(width, len(row))
         check_size(max(number, len(rows) * width))
     return rows
@@ -114,6 +117,15 @@ def as_grid(rows: dict[int, list]) -> pd.DataFrame:
 def check_size(cells: int) -> None:
     if cells > MAX_CELLS:
         raise TooLarge(say("The table is too large: the limit is {n:,} cells.", n=MAX_CELLS))
+
+
+def wrong_length(row: int, length: int, width: int) -> ValueError:
+    why = say(
+        "Row {row} has {length} cells, but the table has {width} columns. Look for a lost separator, "
+        "or for one inside a name or a number, and put that cell in quotes.",
+        **{"row": row, "length": length, "width": width},
+    )
+    return ValueError(why)
 
 
 class TooLarge(ValueError):

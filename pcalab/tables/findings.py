@@ -78,6 +78,10 @@ def against_column(column: Hashable, kind: str, why: str) -> Finding:
     return Finding(kind, why, ways_on, column=column)
 
 
+def unused(choice: object) -> Finding:
+    return Finding("unused", say("The file has no {choice!r}, so that choice was not used.", choice=choice))
+
+
 def some(things: Iterable[object], most: int = 5) -> str:
     words = list(map(str, things))
     shown = ", ".join(words[:most])

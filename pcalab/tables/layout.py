@@ -3,6 +3,7 @@
 from collections import Counter
 
 import numpy as np
+import pandas as pd
 
 from pcalab.tables.spelling import Spelt
 from pcalab.tables.words import has_digit, heads_labels
@@ -17,13 +18,16 @@ def _is_number(top: Spelt) -> np.ndarray:
 
 def rows_of_numbers(cells: Spelt) -> np.ndarray:
     """The places of the rows that hold about as many numbers as the others. A table has two or more."""
-    counts = _is_number(cells[:TOP]).sum(axis=1) if cells.text.size else np.zeros(0)
-    return np.flatnonzero(counts > np.median(counts[counts > 0]) / 2 if counts.any() else [])
+    counts = _is_number(cells[:TOP]).sum(axis=1)
+    usual = np.median(np.repeat(counts, counts)) if counts.any() else 0  # of a number's row, not of a row
+    return np.flatnonzero(counts > usual / 2)
 
 
-def heading_rows(cells: Spelt, row_numbers: np.ndarray) -> list[int]:
+def heading_rows(cells: Spelt, row_numbers: pd.Index) -> list[int]:
     """The places of the rows of headings: the fullest row of words above the numbers, and its other tiers."""
     top, filled = cells[:TOP], rows_of_numbers(cells)
+    if not filled.size:
+        return []
     is_number = _is_number(top)
     measured = is_number[filled[len(filled) // 2 :]].any(axis=0)
     is_word = (top.text != "") & ~is_number & measured
@@ -42,25 +46,25 @@ def heading_rows(cells: Spelt, row_numbers: np.ndarray) -> list[int]:
         return not is_form(row), variety(row) + 2 * any(map(heads_labels, top.text[row, :20])), blanks_above
 
     is_wide = (top.text != "").sum(axis=1) >= min(2, top.text.shape[1])
-    best = max(np.flatnonzero((wordy & is_wide)[: start + 1]), key=merit, default=None)
+    best = max(np.flatnonzero((wordy & is_wide)[: start + 1]).tolist(), key=merit, default=None)
     if (best is None or variety(best) <= measured.sum() / 2) and _heads_with_numbers(top[start:], measured):
         return [start]
     if best is None:
         return []
-    tiers = [best]
-    while (
-        (row := tiers[0])
-        and is_wide[row - 1]
-        and not is_form(row - 1)
-        and _are_tiers(*top.text[row - 1 : row + 1])
-    ):
-        tiers.insert(0, row - 1)
-    while (row := tiers[-1] + 1) < start and wordy[row] and _are_tiers(*top.text[row - 1 : row + 1]):
-        tiers.append(row)
+
+    def continues(row: int) -> bool:
+        return not is_form(row - 1) and _are_tiers(top.text[row - 1], top.text[row])
+
+    first = last = best
+    while first > 0 and is_wide[first - 1] and continues(first):
+        first -= 1
+    while last + 1 < start and wordy[last + 1] and continues(last + 1):
+        last += 1
     # Below several tiers, pandas gives the name of the labels a row of its own.
-    if len(tiers) > 1 and row < start and not is_wide[row] and not any(map(heads_labels, top.text[tiers, 0])):
-        tiers.append(row)
-    return tiers
+    unnamed = first < last and not any(map(heads_labels, top.text[first : last + 1, 0]))
+    if unnamed and last + 1 < start and not is_wide[last + 1]:
+        last += 1
+    return list(range(first, last + 1))
 
 
 def _heads_with_numbers(rows: Spelt, measured: np.ndarray) -> bool:
@@ -71,16 +75,15 @@ def _heads_with_numbers(rows: Spelt, measured: np.ndarray) -> bool:
     if not has_digit(first[0]) and all(map(has_digit, below[:, 0])) and first[0] != "NA":
         return True
     numbers = ~np.isnan(rows.values[0])
-    if numbers.sum() < 2:
+    if numbers.sum() < 2 or not below.size:
         return False
     own_words = measured & ~numbers & (first != "") & (below != first).all(axis=0)
     values, rest = rows.values[0, numbers], np.nan_to_num(rows.values[1:, numbers])
     steps, far = np.diff(values), np.abs(values - rest.mean(axis=0)) > 3 * np.ptp(rest, axis=0)
-    even = len(steps) > 2 and np.allclose(steps, steps[0]) or len(steps) == 2 and (steps == 1).all()
+    even = len(steps) > 1 and np.allclose(steps, steps[0] if len(steps) > 2 else 1)
     alone_in_order = len(steps) > 4 and not (np.diff(rest) * steps > 0).all(axis=1).any()
-    return bool(
-        abs(np.sign(steps).sum()) == len(steps) and (even or far.all() or alone_in_order or own_words.any())
-    )
+    in_order = (steps > 0).all() or (steps < 0).all()
+    return bool(in_order and (even or far.all() or alone_in_order or own_words.any()))
 
 
 def _are_tiers(upper: np.ndarray, lower: np.ndarray) -> bool:
@@ -93,7 +96,7 @@ def _are_tiers(upper: np.ndarray, lower: np.ndarray) -> bool:
     return lower[0] in ("", upper[0]) or (len(counts) > 1 and (repeats_above or gaps_above))
 
 
-def column_names(tiers: np.ndarray, column_numbers: np.ndarray) -> list[str]:
+def column_names(tiers: np.ndarray, column_numbers: pd.Index) -> pd.Index:
     tiers = tiers.copy()
     for upper, lower in zip(tiers[-2::-1], tiers[:0:-1], strict=False):
         for place in np.flatnonzero((upper[1:] == "") & (lower[1:] != "") & (lower[:-1] != "")):
@@ -104,4 +107,4 @@ def column_names(tiers: np.ndarray, column_numbers: np.ndarray) -> list[str]:
         while name in names:
             name += f" (column {number})"
         names[name] = None
-    return list(names)
+    return pd.Index(list(names))

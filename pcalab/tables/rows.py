@@ -1,128 +1,125 @@
 """Which rows are not samples: more headings, titles, notes and summaries."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 
 import numpy as np
 import pandas as pd
 
 from pcalab.language import say
+from pcalab.tables import words
 from pcalab.tables.findings import Finding, WayOn, question
-from pcalab.tables.words import STATISTIC, has_digit, plain
+
+HINT = rf"(?i)\b(?:{words.STATISTIC.pattern}|max|min)\b"  # Max and Min are also people's names
 
 
 class Rows:
-    """The rows below the headings, by their numbers in the file. `ids` is blank and unnamed if there are none."""
+    """The rows below the headings, by their numbers in the file. If there are no ids, `ids` has no name."""
 
-    def __init__(self, cells: pd.DataFrame, numbers: pd.DataFrame, ids: pd.Series, coded: bool) -> None:
+    def __init__(self, cells: pd.DataFrame, numbers: pd.DataFrame, ids: pd.Series) -> None:
         self.cells, self.numbers, self.ids = cells, numbers, ids
-        self.texts = cells.drop(columns=numbers.columns)
-        self.has_id = _has_id(ids, coded)
-        self.labels = ids.copy()
+        self.texts = cells.loc[:, ~cells.columns.isin(numbers.columns)]
+        self.has_id, self.labels = _has_id(ids), ids
         for name in self.texts.columns[:20]:
             self.labels = self.labels.where(self.labels != "", self.texts[name])
+        self.unique = (self.labels != "") & ~self.labels.duplicated(keep=False)
 
     def key(self, row: int) -> str | int:
         """A label still finds its row after the file has been edited; a number may not."""
-        label = self.labels[row]
-        return label if label and (self.labels == label).sum() == 1 else int(row)
+        return self.labels[row] if self.unique[row] else row
 
-    def named(self, keys: list[str | int]) -> pd.Index:
+    def named(self, keys: Collection[str | int]) -> pd.Index:
         return self.ids.index[self.ids.index.isin(keys) | self.labels.isin(keys)]
 
     def against(self, row: int, kind: str, why: str) -> Finding:
-        return Finding(kind, why, (WayOn(say("Use this row"), "keep_rows", [self.key(row)]),), row=int(row))
+        return Finding(kind, why, (WayOn(say("Use this row"), "keep_rows", [self.key(row)]),), row=row)
 
-    def ask(self, row: int, why: str) -> Finding:
+    def ask(self, row: int, sign: str) -> Finding:
         keep = WayOn(say("It is a student or a sample"), "keep_rows", [self.key(row)])
-        why = say("Row {row} ('{label}') may be a summary: {why}.", row=row, label=self.labels[row], why=why)
+        why = say(
+            "Row {row} ('{label}') may be a summary: {sign}.", row=row, label=self.labels[row], sign=sign
+        )
         return question("row", why, WayOn(say("Leave it out"), "skip_rows", keep.value), keep)
 
     def not_samples(self, is_summary: Callable[[str], bool]) -> dict[int, Finding]:
-        """For each row, the first reason found against it."""
-        found: dict[int, Finding] = {}
-        for finding in (*self._without_numbers(), *self._summaries(is_summary)):
-            found.setdefault(finding.row or 0, finding)
-        for finding in (*self._statistics(self.numbers.drop(list(found))), *self._outside_the_ids()):
-            found.setdefault(finding.row or 0, finding)
+        found = {row: self.against(row, kind, why) for row, kind, why in self._without_numbers()}
+        for row in self._named_as_summaries(is_summary):
+            found.setdefault(
+                row, self.against(row, "summary", say("'{row}' is a summary", row=self.labels[row]))
+            )
+        for row in self._statistics(self.numbers.drop(list(found))):
+            found[row] = self.against(row, "summary", say("its values sum up the other rows"))
+        for row in self.ids.index[(self.ids == "") & ~_between(self.has_id) & self.has_id.any()]:
+            found.setdefault(row, self.against(row, "summary", say("it has no id, and the others have")))
         return found
 
-    def _without_numbers(self) -> Iterator[Finding]:
-        empty = self.numbers.isna().all(axis=1)
-        first_sample, headings = empty.idxmin(), [_folded(name) for name in self.numbers]
-        worded = self.ids.str.contains(r"[\d:：]").mean() < 0.2 if empty.any() else False
-        for row in empty.index[empty & ~self.has_id]:
-            said, label = (
-                [_folded(cell) for cell in self.cells.loc[row, self.numbers.columns]],
-                self.labels[row],
-            )
+    def _without_numbers(self) -> Iterator[tuple[int, str, str]]:
+        empty, names = self.numbers.isna().all(axis=1), self.numbers.columns[:50]
+        if empty.all() or not (empty & ~self.has_id).any():
+            return
+        first_sample, headings, has_ids = empty.idxmin(), list(map(_folded, names)), self.has_id.any()
+        # A lone name is a sample without values. A title has words among ids, or a number among names.
+        odd = self.labels.str.contains(r"[\d:：]")
+        is_title = (self.ids != "") if has_ids else odd & (odd.mean() < 0.2)
+        for row, *cells in self.cells.loc[empty & ~self.has_id, names].itertuples():
+            said, label = list(map(_folded, cells)), self.labels[row]
             if all(cell and cell in heading for cell, heading in zip(said, headings, strict=True)):
-                yield self.against(row, "heading", say("it repeats the headings"))
-            elif row < first_sample and len(set(said) - {""}) > 2:
-                yield self.against(row, "heading", say("it holds more headings"))
-            elif self.ids.name and _folded(label) == _folded(self.ids.name) or set(said) & set(headings):
-                why = say(
-                    "Row {row} starts a second table, with other headings or in another order.", row=row
-                )
+                yield row, "heading", say("it repeats the headings")
+            # Beside a name, one or two words may only say why the values are missing.
+            elif row < first_sample and len(set(said) - {""}) > (2 if label and not has_ids else 1):
+                yield row, "heading", say("it holds more headings")
+            elif _folded(label) == _folded(self.ids.name) or set(said) & set(headings):
+                why = say("Row {row} starts a second table, or has the headings in another order.", row=row)
                 raise ValueError(why)
-            # A lone name is a sample without values. A title has a number or a colon where names stand.
-            elif not any(said) and (
-                self.has_id.any() and self.ids[row] or worded and re.search(r"[\d:：]", label)
-            ):
-                yield self.against(row, "title", say("'{label}' is a title or a note", label=label))
+            elif is_title[row] and not any(said):
+                yield row, "title", say("'{label}' is a title or a note", label=label)
             elif self.ids.name and not label:
-                yield self.against(row, "title", say("it has no id, name or measurement"))
+                yield row, "title", say("it has no id, name or measurement")
 
-    def _summaries(self, is_summary: Callable[[str], bool]) -> Iterator[Finding]:
+    def _named_as_summaries(self, is_summary: Callable[[str], bool]) -> pd.Index:
         labels = self.labels[~self.has_id]
-        # A word that describes many rows, such as "average" among remarks, does not head a summary.
+        # Without ids, a word that describes many rows, such as "average" among remarks, heads no summary.
         counts = labels.value_counts()
         rare = counts.index[(counts <= 2) | (self.ids.name is not None)]
-        summaries = [label for label in rare if STATISTIC.fullmatch(plain(label)) or is_summary(label)]
-        for row, label in labels[labels.isin(summaries)].items():
-            yield self.against(row, "summary", say("'{label}' is a summary", label=label))
+        summaries = [
+            label for label in rare if words.STATISTIC.fullmatch(words.plain(label)) or is_summary(label)
+        ]
+        return labels.index[labels.isin(summaries)]
 
-    def _statistics(self, numbers: pd.DataFrame) -> Iterator[Finding]:
-        """Rows whose values are a statistic of the others. With a hint in the label, less evidence will do."""
+    def _statistics(self, numbers: pd.DataFrame) -> Iterator[int]:
+        """Rows whose values are a statistic of the others. With a hint in the label, less will do."""
         labels = self.labels[numbers.index][~self.has_id]
-        hinted = labels.str.contains(rf"(?i)\b(?:{STATISTIC.pattern.replace('(', '(?:')}|max|min)\b")
-        hinted |= self.has_id.any() or (labels == "") & (labels != "").any()
-        rest = numbers.drop(labels.index[hinted])
+        hinted = labels.str.contains(HINT) | self.has_id.any() | ((labels == "") & (labels != "").any())
+        rest = numbers.drop(labels.index[hinted]).iloc[:, :50]
         for row in dict.fromkeys([*labels.index[hinted][-50:], *labels.index[-3:]]):
-            if _is_a_statistic(numbers.loc[row], rest.drop(row, errors="ignore"), hinted[row]):
-                yield self.against(row, "summary", say("its values sum up the other rows"))
-
-    def _outside_the_ids(self) -> Iterator[Finding]:
-        for row in self.ids.index[~_between(self.has_id) & (self.ids == "") & self.has_id.any()]:
-            yield self.against(row, "summary", say("it has no id, and the others have"))
+            if _is_a_statistic(numbers.loc[row].iloc[:50], rest.drop(row, errors="ignore"), hinted[row]):
+                yield row
 
     def doubts(self, kept: pd.Index) -> Iterator[tuple[int, str]]:
         """Rows that may be samples or summaries, each with the sign."""
-        ids, has_id, complete = self.ids[kept], self.has_id[kept], self.numbers.loc[kept].notna().all(axis=1)
-        if has_id.any():
-            nameless = (self.texts.loc[kept] != "").sum(axis=1) == 1
-            for row in kept[~_between(has_id) & nameless & complete]:
-                if not has_digit(ids[row]):
-                    yield row, say("it has '{label}' in place of an id", label=ids[row])
-            # One blank among the ids is an oversight, unless it stands where a block of rows ends.
-            for row in kept[(ids == "") & complete]:
-                if not (has_id.get(row - 1) and has_id.get(row + 1)) or isinstance(self.key(row), int):
-                    yield row, say("it has no id, and the others have")
-        else:
+        if not self.has_id.any():
             for row in kept[[0, -1]]:
-                if STATISTIC.fullmatch(plain(self.labels[row]).rpartition(" ")[2]):
+                if words.STATISTIC.fullmatch(words.plain(self.labels[row]).rpartition(" ")[2]):
                     yield row, say("its label ends like one")
+            return
+        inside = _between(self.has_id)
+        for row in kept[~self.has_id[kept] & self.numbers.loc[kept].notna().any(axis=1)]:
+            label, nameless = self.ids[row], (self.texts.loc[row] != "").sum() == 1
+            if nameless and not inside[row] and not words.has_digit(label):
+                yield row, say("it has '{label}' in place of an id", label=label)
+            # One named row among the ids lacks its id by an oversight, unless a block of rows ends there.
+            if not label and not (self.unique[row] and self.has_id.get(row - 1) and self.has_id.get(row + 1)):
+                yield row, say("it has no id, and the others have")
 
 
-def _has_id(ids: pd.Series, coded: bool) -> pd.Series:
-    """Where ids have one shape from the first to the last, the rows whose id has that shape."""
-    for shape in (r"\d+(?:\.0)?", r"[!-~]*\d[!-~]*", *([r"[!-~]+"] if coded else [])):
+def _has_id(ids: pd.Series) -> pd.Series:
+    """Where nearly all ids from the first to the last have one shape, the rows whose id has it."""
+    shapes = [r"\d+(?:\.0)?", r"[!-~]*\d[!-~]*"]
+    if (ids == "").any() and words.ID.fullmatch(words.plain(ids.name)):
+        shapes.append(r"\S+")
+    for shape in shapes:
         fits = ids.str.fullmatch(shape).astype(bool)
-        if (
-            fits.mean() > 0.5
-            and fits[_between(fits) & (ids != "")].mean() >= 0.8
-            and (shape[-1] != "+" or "" in ids.values)
-        ):
+        if fits.mean() > 0.5 and fits[_between(fits) & (ids != "")].mean() >= 0.8:
             return fits
     return pd.Series(False, ids.index)
 
@@ -132,7 +129,7 @@ def _between(marked: pd.Series) -> pd.Series:
 
 
 def _folded(text: object) -> str:
-    return " ".join(str(text).casefold().split())
+    return re.sub(r"\s+", " ", str(text).casefold())
 
 
 def _is_a_statistic(row: pd.Series, rest: pd.DataFrame, hinted: bool) -> bool:
@@ -144,7 +141,7 @@ def _is_a_statistic(row: pd.Series, rest: pd.DataFrame, hinted: bool) -> bool:
         return True
     gap = (given - rest.mean()).abs()
     if not hinted:
-        finer = (given % 1 != 0).any() and not (rest % 1 > 0).any(axis=None)
-        return bool(finer and (gap <= 0.051).all() or len(given) > 2 and (gap <= 0.01 * rest.std()).all())
+        finer = (4 * given % 1 > 0).any() and not (4 * rest % 1 > 0).any(axis=None)
+        return bool((gap <= 0.051).all() if finer else len(given) > 2 and (gap < 0.01 * rest.std()).all())
     most = (given == rest.max()).all() or ((given >= rest.max()) & (given % 10 == 0)).all()
     return bool((gap <= np.fmin(0.5, 0.2 * rest.std())).all() or most or (given == rest.min()).all())

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from dataclasses import dataclass
 from math import nan
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -33,8 +34,11 @@ class Spelt:
     values: Array  # NaN where the cell is not a number
     stems: Array  # the number in a cell that goes on with a unit or a flag
 
-    def __getitem__(self, where: object) -> "Spelt":
-        return Spelt(self.text[where], self.values[where], self.stems[where])  # type: ignore[call-overload]
+    def __getitem__(self, where: Any) -> "Spelt":
+        return Spelt(self.text[where], self.values[where], self.stems[where])
+
+    def transposed(self) -> "Spelt":
+        return Spelt(self.text.T, self.values.T, self.stems.T)
 
 
 def as_text(cell: str | float) -> str:
@@ -47,6 +51,8 @@ def readings(cell: str | float) -> tuple[float, ...]:
         return cell, cell
     if MANY_DECIMALS.fullmatch(cell):  # most of the distinct cells of a large table
         return float(cell), nan
+    if cell[:1].isalpha():
+        return nan, nan
     text = DECORATION.sub("", unicodedata.normalize("NFKC", cell).replace("−", "-"))
     return tuple(float(text.translate(AS_PYTHON[m])) if SPELLINGS[m].fullmatch(text) else nan for m in ".,")
 
@@ -77,24 +83,21 @@ def _decimal_mark(
 ) -> str:
     """The other cells settle how to read one such as 1,250. If none does, the reader must."""
     point, comma = ~np.isnan(both.T)
-    seen = "." * bool((point & ~comma).any()) + "," * bool((comma & ~point).any())
+    seen = [mark for mark, only in ((".", point & ~comma), (",", comma & ~point)) if only.any()]
     if len(seen) == 1:
-        return seen
+        return seen[0]
     unclear = (point & comma & (both[:, 0] != both[:, 1]))[places]
     if separator != ";" and not seen:
         # A point is taken at its word, unless 1.562 stands in a column with 561.
         hundreds = ((both[:, 0] == both[:, 1]) & (np.abs(both[:, 0]) >= 100))[places]
-        unclear &= (np.abs(both[:, 0]) > np.abs(both[:, 1]))[places] | (hundreds[1:].sum(axis=0) > 0)
+        unclear &= (np.abs(both[:, 0]) > np.abs(both[:, 1]))[places] | hundreds[1:].any(axis=0)
     for row, column in np.argwhere(unclear)[:1]:
         cell, (a, b) = text[places[row, column]], both[places[row, column]]
         why = say(
             "Row {row} holds {cell}, which may mean {a:g} or {b:g}.", row=grid.index[row], cell=cell, a=a, b=b
         )
-        ways_on = (
-            WayOn(say("The decimal mark is a point"), "decimal", "."),
-            WayOn(say("It is a comma"), "decimal", ","),
-        )
-        raise Stop(question("decimal", why, *ways_on))
+        as_point = WayOn(say("The decimal mark is a point"), "decimal", ".")
+        raise Stop(question("decimal", why, as_point, WayOn(say("It is a comma"), "decimal", ",")))
     return "."
 
 
@@ -107,7 +110,7 @@ def with_suffixes(body: Spelt) -> tuple[Array, list[str]]:
         has_bare_numbers = not np.isnan(values[:, column]).all()
         if has_bare_numbers and not any("/" in suffix for suffix in suffixes):
             flagged += list(body.text[rows, column])
-        elif len(suffixes) > 1 or len(rows) < len(values) / 2 and has_bare_numbers:
+        elif len(suffixes) > 1 or (has_bare_numbers and len(rows) < len(values) / 2):
             continue
         values[rows, column] = body.stems[rows, column]
     return values, flagged

@@ -11,7 +11,12 @@ from pcalab.language import say
 from pcalab.tables.findings import Cell, Finding, some
 
 
-@dataclass(frozen=True)
+def listed(choice: object) -> list:
+    """A keyword's value as a list, even if one thing was given bare."""
+    return list(choice) if isinstance(choice, Iterable) and not isinstance(choice, str) else [choice]
+
+
+@dataclass
 class Choices:
     """The keywords of read_table."""
 
@@ -21,33 +26,63 @@ class Choices:
     encoding: str | None = None
     gradebook: bool | None = None
     transpose: bool | None = None
-    header: Collection[int] | int | None = None
+    header: Collection[int] | None = None
     id_column: str | None = None
     keep_columns: Collection[str] = ()
     skip_columns: Collection[str] = ()
     keep_rows: Collection[int | str] = ()
     skip_rows: Collection[int | str] = ()
-    missing: Collection[float] | None = None
+    missing: list[float] | None = None
     corrections: Mapping[Hashable, float | str | None] = field(default_factory=dict)
     set_aside: Collection[Hashable] = ()
 
+    def __post_init__(self) -> None:
+        for name, value in vars(self).items():
+            if value is not None and name.endswith(("columns", "rows", "header", "missing", "set_aside")):
+                setattr(self, name, listed(value))
+
+
+@dataclass(frozen=True, eq=False)
+class File:
+    path: Path | None
+    sheet: str | None
+    sheets: list[str]  # all that hold a table
+    separator: str
+    encoding: str | None  # None for a workbook
+
+
+@dataclass
+class Body:
+    """All the visible cells below the headings, by row number and column name, before any is judged."""
+
+    file: File
+    cells: pd.DataFrame
+    values: pd.DataFrame
+    column_numbers: dict[Hashable, int]
+    row_lengths: dict[int, int]
+    hidden_rows: set[int]
+    findings: list[Finding]
+
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Table:
+class Table(File):
     data: pd.DataFrame  # the measurements: a row for each sample, indexed by its id, NaN where one is missing
     numbers: pd.DataFrame  # every column of numbers, used or not
     cells: pd.DataFrame  # every column, as text
     findings: tuple[Finding, ...]
     rows: list[int]  # each row's number in the file
-    column_numbers: dict[Hashable, int]
     names: list[str]  # each row's name, or ""
     choices: Choices
-    gradebook: bool
-    path: Path | None
-    sheet: str | None
-    sheets: list[str]
-    separator: str
-    encoding: str | None
+    body: Body
+    gradebook: bool = False
+
+    def having(self, *findings: Finding) -> "Table":
+        """With these findings too: first the columns left out, then the rows, then the rest."""
+
+        def order(finding: Finding) -> tuple[float, float]:
+            return self.body.column_numbers.get(finding.column, np.inf), finding.row or np.inf
+
+        return replace(self, findings=tuple(sorted((*self.findings, *findings), key=order)))
 
     @property
     def left_out(self) -> dict[Hashable, str]:
@@ -78,7 +113,7 @@ class Table:
         return Cell(sample, column, text, address, self.names[place], key)
 
     def address(self, place: int, column: Hashable) -> str:
-        row, number, letters = self.rows[place], self.column_numbers[column], ""
+        row, number, letters = self.rows[place], self.body.column_numbers[column], ""
         if self.choices.transpose:
             row, number = number, row
         while number:
@@ -120,7 +155,7 @@ class Origin(str):
         return self
 
 
-def cells_of(frame: pd.DataFrame, positions: Iterable[Iterable[int]]) -> list[Cell]:
+def cells_of(frame: pd.DataFrame, positions: Iterable) -> list[Cell]:
     """The cells at (row, column) positions, with name and address where the value is still the file's."""
     table, cells, X = Table.of(frame), [], frame.to_numpy()
     places = table.places(frame) if table else np.full(len(frame), -1)

@@ -11,8 +11,8 @@ PERHAPS_ID = re.compile(
 )
 NAME = re.compile(r"(\w+ )?(name|surname)|nom|prenom|vorname|nombre|姓名|氏名|名称|фио")
 STATISTIC = re.compile(
-    r"averages?|avg|mean|median|(grand |sub ?)?totals?|sum|count|(max|min)imum|highest|lowest"
-    r"|sd|std|st(d|andard)? ?dev\w*|moyenne|durchschnitt|mittelwert|summe|平均[值数]?|[合总小]计|标准差"
+    r"averages?|avg|mean|median|(?:grand |sub ?)?totals?|sum|count|maximum|minimum|highest|lowest"
+    r"|sd|std|st(?:d|andard)? ?dev\w*|moyenne|durchschnitt|mittelwert|summe|平均[值数]?|[合总小]计|标准差"
 )
 
 

@@ -31,13 +31,13 @@ class Survey:
     digits: dict[int, int] = field(default_factory=dict)  # of the columns in a format such as 0000
 
 
-def visible_sheets(content: bytes) -> dict[str, files.Sheet]:
+def visible_sheets(content: bytes) -> list[files.Sheet]:
     """A formula gives the value that was last saved with it."""
     try:
         surveys = dict(_survey_xls(content) if content.startswith(XLS) else _survey_zip(content))
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         shown = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
-        return {name: _sheet(book, name, surveys[name]) for name in shown if name in surveys}
+        return [_sheet(book, name, surveys[name]) for name in shown if name in surveys]
     except files.TooLarge:
         raise
     except Exception as error:  # damage can show anywhere in zipfile, the XML parser, xlrd or calamine
@@ -52,7 +52,7 @@ def _sheet(book: CalamineWorkbook, name: str, survey: Survey) -> files.Sheet:
             if isinstance(line[column - 1], float) and line[column - 1].is_integer():
                 line[column - 1] = f"{line[column - 1]:0{digits}.0f}"
     grid = files.as_grid(files.filled_rows(lines))
-    return files.Sheet(grid, hidden_rows=survey.hidden_rows, hidden_columns=survey.hidden_columns)
+    return files.Sheet(grid, name, hidden_rows=survey.hidden_rows, hidden_columns=survey.hidden_columns)
 
 
 def _survey_xls(content: bytes) -> Iterator[tuple[str, Survey]]:
@@ -120,11 +120,12 @@ def _survey_worksheet(xml: str, padded: dict[int, int], filtered: bool) -> Surve
         letters = set(re.findall(r' r="([A-Z]+)\d+"[^>/]*>', xml))
         files.check_size(int(last[1]) * max(map(column_index_from_string, letters)))
     survey = Survey()
-    for tag, attributes in re.findall(r'<(?:\w+:)?(row|col)( (?=[^>]*hidden="[1t])[^>]*)', xml):
-        given = {key: int(value) for key, value in re.findall(r' (r|min|max)="(\d+)"', attributes)}
-        if tag == "col":
+    for found in re.finditer(r' hidden="[1t][^>]*', xml):
+        tag = xml[xml.rfind("<", 0, found.start()) : found.end()]
+        given = {key: int(value) for key, value in re.findall(r' (r|min|max)="(\d+)"', tag)}
+        if "min" in given:
             survey.hidden_columns.update(range(given["min"], min(given["max"], 2**14) + 1))
-        elif not filtered:
+        elif "r" in given and not filtered:
             survey.hidden_rows.add(given["r"])
     for style, digits in padded.items():
         for column in set(re.findall(rf' r="([A-Z]+)\d+" s="{style}"[^>/]*>', xml)):

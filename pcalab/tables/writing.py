@@ -4,9 +4,10 @@ import csv
 import io
 import re
 from collections.abc import Mapping
+from math import isfinite
+from numbers import Real
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 from openpyxl import Workbook
 from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, Cell, WriteOnlyCell
@@ -30,7 +31,7 @@ def _rows(frame: pd.DataFrame, index: bool) -> list[list]:
     headings = [" ".join(map(str, name)).strip() if isinstance(name, tuple) else name for name in frame]
     rows = [headings, *frame.astype(object).to_numpy(na_value="").tolist()]
     return [
-        [c if isinstance(c, int | float | np.number) and abs(c) < np.inf else str(c) for c in r] for r in rows
+        [cell if isinstance(cell, Real) and isfinite(cell) else str(cell) for cell in row] for row in rows
     ]
 
 
@@ -95,7 +96,7 @@ def save(path: str | Path, content: bytes, *, overwrite: bool = False, source: P
 
 
 def class_lists(table: Table, classes: pd.DataFrame) -> pd.DataFrame:
-    """The result beside every column of the file, in order of rank, with the reader's changes in the notes."""
+    """The result beside every column of the file, in order of rank. The notes record any changes."""
     if not classes.index.equals(table.data.index):
         raise ValueError(
             "These classes are not this table's rows. Pass the result of assign_classes unchanged."

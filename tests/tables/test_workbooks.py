@@ -1,0 +1,65 @@
+import io
+import zipfile
+
+import openpyxl
+import pytest
+
+from pcalab import assign_classes, read_table
+from pcalab.tables import class_lists_as_bytes
+from tests.tables.twenty import GRADEBOOKS, MARKS, USUAL, classes_of, rows_of, workbook
+
+
+def edited(change):
+    book = openpyxl.load_workbook(io.BytesIO(workbook(marks=rows_of(MARKS))))
+    change(book.active)
+    book.save(file := io.BytesIO())
+    return file.getvalue()
+
+
+@pytest.mark.parametrize(
+    "name", ["hidden_columns.xlsx", "hidden_row_and_column.xls", "hidden_row_and_column.ods"]
+)
+def test_what_is_hidden_is_named_but_neither_used_nor_written(name):
+    table = read_table(GRADEBOOKS / name)
+    assert classes_of(table.data) == USUAL
+    assert table.left_out["Support plan"] == "it is hidden"
+    written = class_lists_as_bytes(table, assign_classes(table.data, 5), ".csv").decode()
+    assert not any(secret in written + str(table) for secret in ("private", "Has left"))
+
+
+def test_what_is_hidden_can_be_asked_for():
+    table = read_table(GRADEBOOKS / "hidden_columns.xlsx", keep_columns=["Mock exam"])
+    assert list(table.data) == ["Maths", "English", "Mock exam"] and "Support plan" not in table.cells
+    assert len(read_table(GRADEBOOKS / "hidden_row_and_column.ods", keep_rows=[7]).data) == 21
+
+
+@pytest.mark.parametrize(("filtered", "left_out"), [(False, [5]), (True, [])])
+def test_a_row_hidden_by_hand_is_left_out_but_a_filter_is_only_a_view(filtered, left_out):
+    def hide(sheet):
+        sheet.row_dimensions[5].hidden = True
+        sheet.auto_filter.ref = "A1:C21"
+        if filtered:
+            sheet.auto_filter.add_filter_column(1, ["51"])
+
+    assert list(read_table(edited(hide)).rows_left_out) == left_out
+
+
+def test_one_far_cell_is_refused_before_the_rectangle_is_filled_but_far_formatting_is_harmless():
+    with pytest.raises(ValueError, match="too large"):
+        read_table(edited(lambda sheet: sheet.cell(1_000_000, 16_000, 1)))
+    content = edited(lambda sheet: setattr(sheet.cell(1_000_000, 16_000), "number_format", "0.0"))
+    assert classes_of(read_table(content).data) == USUAL
+
+
+def test_an_ods_that_repeats_a_value_without_end_is_refused():
+    with zipfile.ZipFile(GRADEBOOKS / "hidden_row_and_column.ods") as source:
+        parts = {name: source.read(name) for name in source.namelist()}
+    last = b'table:number-columns-repeated="16384"'
+    parts["content.xml"] = parts["content.xml"].replace(
+        last, last + b' office:value-type="float" office:value="1"'
+    )
+    with zipfile.ZipFile(file := io.BytesIO(), "w") as endless:
+        for name, content in parts.items():
+            endless.writestr(name, content)
+    with pytest.raises(ValueError, match="too large"):
+        read_table(file.getvalue())
