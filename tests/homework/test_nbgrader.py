@@ -30,6 +30,7 @@ def test_nbgrader_marks_its_own_version_and_refuses_another(tmp_path):
     def nbgrader(*arguments):
         command = [shutil.which("nbgrader", path=sysconfig.get_path("scripts")), *arguments]
         bare = os.environ | {"PATH": os.defpath}
+        del bare["PYTEST_CURRENT_TEST"]  # or the kernel treats its output differently
         return subprocess.run(
             command, cwd=tmp_path, env=bare, capture_output=True, encoding="utf-8", errors="replace"
         )
@@ -46,7 +47,6 @@ def test_nbgrader_marks_its_own_version_and_refuses_another(tmp_path):
 
     untidy = worked(student_notebook(key), Q=lambda Q: Q * 5 / 4)
     ids = [cell.id for cell in untidy.cells]
-    del untidy.cells[ids.index("check-3b")]
     untidy.cells.insert(ids.index("answer-1c"), deepcopy(untidy.cells[ids.index("answer-1c")]))
     place("submitted/other/pca", worked(student_notebook(key_notebook(1))))
     place("submitted/untidy/pca", untidy)
