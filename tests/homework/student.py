@@ -30,7 +30,7 @@ def words_of(sheet):
     for cell in sheet.cells:
         if cell.id.startswith("heading"):
             question = []
-        elif re.match(r"(text|given)-\d", cell.id):
+        elif re.match(r"text-\d|given-marks", cell.id):
             question.append(cell.source)
         elif re.fullmatch(r"answer-\da", cell.id):
             questions[re.match(r"(?:def )?(\w+)", cell.source)[1]] = question

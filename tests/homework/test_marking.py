@@ -65,7 +65,7 @@ def test_pasted_cells_and_names_used_again_cost_nothing(script):
     insert_after(script, "text-2a", scratch)
     find(script, "answer-1c").source += "\nw = 5 * np.array(w)"
     insert_after(script, "answer-1c", code("w /= np.linalg.norm(w)"))
-    script.cells.append(code("np = K = top_axes = None"))
+    script.cells.append(code("np = K = top_axes = None  # my card number is 2-20240117"))
     assert lost(script) == {}
 
 

@@ -17,6 +17,7 @@ from tests.homework.student import worked
 
 ROOT = Path(__file__).parents[2]
 RELEASED = ROOT / "tests" / "released" / "0.1.0" / "homework"
+QUESTIONS = ["pca", "functions"]
 
 
 @pytest.mark.filterwarnings("ignore::nbformat.warnings.DuplicateCellId")
@@ -39,7 +40,7 @@ def test_nbgrader_marks_its_own_version_and_refuses_another(tmp_path):
         (tmp_path / folder).mkdir(parents=True)
         nbformat.write(notebook, tmp_path / folder / "homework.ipynb")
 
-    key = key_notebook(31337)
+    key = key_notebook(31337, QUESTIONS)
     place("source/pca", key)
     assert nbgrader("generate_assignment", "pca").returncode == 0
     release = (tmp_path / "release" / "pca" / "homework.ipynb").read_text(encoding="utf-8")
@@ -48,14 +49,14 @@ def test_nbgrader_marks_its_own_version_and_refuses_another(tmp_path):
     untidy = worked(student_notebook(key), Q=lambda Q: Q * 5 / 4)
     ids = [cell.id for cell in untidy.cells]
     untidy.cells.insert(ids.index("answer-1c"), deepcopy(untidy.cells[ids.index("answer-1c")]))
-    place("submitted/other/pca", worked(student_notebook(key_notebook(1))))
+    place("submitted/other/pca", worked(student_notebook(key_notebook(1, QUESTIONS))))
     place("submitted/untidy/pca", untidy)
     log = nbgrader("autograde", "pca").stderr
     assert "Refused" in log and "error processing assignment 'pca' for student 'other'" in log
     assert not (tmp_path / "autograded" / "other" / "pca").exists()
 
     nbgrader("export")
-    assert pd.read_csv(tmp_path / "grades.csv", index_col="student_id")["score"]["untidy"] == 38
+    assert pd.read_csv(tmp_path / "grades.csv", index_col="student_id")["score"]["untidy"] == 19 - 2
 
 
 def test_a_sheet_and_key_of_0_1_0_need_nothing_of_ours():

@@ -130,6 +130,6 @@ def test_the_paper_has_room_for_answers_and_only_its_key_has_them(tmp_path, rost
     )
     assert len(exam) == len(key) == 2
     assert "<img src=x>" in exam[0].text and not exam[0].select("img")
-    assert "svd_variances = ....." in exam[0].text and "svd_variances = [" in key[0].text
+    assert "svd_variances =three numbers" in exam[0].text and "svd_variances = [" in key[0].text
     assert "first layer" in key[0].text and "first layer" not in exam[0].text
     assert "Kernel →" not in exam[0].text and "SOLUTION" not in key[0].text

@@ -5,13 +5,9 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, NamedTuple
 
-from IPython.core.inputtransformer2 import TransformerManager
-
 from pcalab.course.marking.keys import Key
 from pcalab.course.marking.sandbox import Reply, Sandbox, Stopped
 from pcalab.course.marking.scripts import Script
-
-TIMING_MAGIC = re.compile(r"^( *)(%%(time|timeit|capture)\b.*|%time +)", re.MULTILINE)
 
 
 class Written(NamedTuple):
@@ -73,10 +69,8 @@ def run_cells(cells: list[Written], key: Key, sandbox: Sandbox) -> dict[int, Rep
 
     def run(index: int, source: str) -> Reply:
         try:
-            return sandbox.run(
-                index, as_python(source), list(wanted.intersection(re.findall(r"\w+", source)))
-            )
-        except (Stopped, SyntaxError) as stop:
+            return sandbox.run(index, source, list(wanted.intersection(re.findall(r"\w+", source))))
+        except Stopped as stop:
             return {"error": str(stop)}
 
     run(-1, "\n".join(key.given))
@@ -89,10 +83,6 @@ def run_cells(cells: list[Written], key: Key, sandbox: Sandbox) -> dict[int, Rep
         if not mended:
             return replies
         replies |= mended
-
-
-def as_python(source: str) -> str:
-    return TransformerManager().transform_cell(TIMING_MAGIC.sub(r"\1", source))
 
 
 def call(sandbox: Sandbox, cell: int, name: str, *arguments: Any) -> Any:

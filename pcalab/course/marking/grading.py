@@ -41,8 +41,8 @@ def mark_script(script: Script, keys: dict[str, Key], limits: Limits) -> Result:
     key = keys[known[0]] if len(known) == 1 else None
     if script.fault:
         return Result(script, "unreadable", key, notes=[script.fault])
-    if key is None or len(script.labels) > 1:
-        return Result(script, "other sheet", key, notes=[why_no_key(script.labels)])
+    if key is None:
+        return Result(script, "other sheet", notes=[why_no_key(script.labels, known)])
     with (
         tempfile.TemporaryDirectory(prefix="pcalab-mark-", ignore_cleanup_errors=True) as scratch,
         closing(Sandbox(scratch, limits)) as sandbox,
@@ -61,11 +61,11 @@ def mark_script(script: Script, keys: dict[str, Key], limits: Limits) -> Result:
     return Result(script, "marked", key, verdicts, notes)
 
 
-def why_no_key(labels: set[str]) -> str:
+def why_no_key(labels: set[str], known: list[str]) -> str:
     if not labels:
         return say("It has no sheet label: it is another notebook, or a sheet of pcalab 0.1.0.")
-    if len(labels) > 1:
-        return say("It mixes the sheets {labels}.", labels=", ".join(sorted(labels)))
+    if known:
+        return say("It mixes the sheets {labels}.", labels=", ".join(known))
     return say("It is of sheet {label}, whose key is not here.", label=min(labels))
 
 

@@ -6,32 +6,27 @@ It is never told a right answer. Requests come pickled; replies go as JSON, whic
 import json
 import os
 import pickle
-import sys
+import re
+from collections.abc import Callable
 from queue import SimpleQueue
+from textwrap import dedent
 from threading import Thread
-from types import ModuleType
+from types import CodeType
 from typing import Any, BinaryIO
 
 import numpy as np
 
 MAX_NUMBERS = 10_000
 MAX_LETTERS = 300
+# A timed statement is kept. Any other magic, shell command or request for help is dropped.
+MAGIC = re.compile(r"^( *)(?:%time +|([%!].*|[\w.]+\?+)$)", re.MULTILINE)
 
-
-class NoShell:
-    """Stands for IPython, so that a magic or a shell command does nothing and spoils no cell."""
-
-    def __getattr__(self, name: str) -> Any:
-        return lambda *arguments, **options: None
-
-
-namespace = vars(sys.modules.setdefault("script", ModuleType("script")))
-namespace.update(__name__="__main__", get_ipython=NoShell, display=print)
+namespace: dict[str, Any] = {"__name__": "__main__", "display": print}
 after_cell: dict[int, dict[str, Any]] = {}
 
 
 def run(cell: int, source: str, names: list[str]) -> dict[str, Any]:
-    reply = attempt(lambda: exec(source, namespace))
+    reply = attempt(lambda: exec(as_python(source), namespace))
     for blank in [name for name, value in namespace.items() if value is ...]:
         del namespace[blank]  # so that a cell which needs it fails, and is run again later
     after_cell[cell] = dict(namespace)
@@ -45,7 +40,15 @@ def call(cell: int, name: str, arguments: tuple) -> dict[str, Any]:
     return attempt(lambda: namespace[name](*arguments))
 
 
-def attempt(work: Any) -> dict[str, Any]:
+def as_python(source: str) -> CodeType:
+    try:
+        return compile(source, "cell", "exec")
+    except SyntaxError:
+        without_magics = MAGIC.sub(lambda magic: magic[1] + ("pass" if magic[2] else ""), dedent(source))
+        return compile(without_magics, "cell", "exec")
+
+
+def attempt(work: Callable[[], Any]) -> dict[str, Any]:
     try:
         return {"value": plain(work())}
     except BaseException as error:  # exit() too

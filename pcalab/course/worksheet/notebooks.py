@@ -23,7 +23,8 @@ EDITION = 2  # starts each label. Raise it whenever a seed's numbers change.
 LABEL = re.compile(r"\b\d-[0-9A-F]{8}\b")
 TEMPLATES = Path(__file__).with_name("templates")
 
-# In a template, a line "%% KIND [PART] [POINTS]" starts a cell. Each kind's cell type and nbgrader flags:
+# In a template, a line "%% KIND [PART] [POINTS]" starts a cell. PART is a letter, or a name of its own.
+# Each kind's cell type and nbgrader flags:
 KINDS = {
     "heading": ("markdown", {"locked"}),
     "text": ("markdown", {"locked"}),
@@ -89,7 +90,8 @@ def fill(template: str, number: str, values: dict[str, Any]) -> list[NotebookNod
         kind, part, worth, source = fields[start : start + 4]
         if KINDS[kind][0] == "markdown":  # each paragraph is translated whole, with its << values >> in place
             source = "\n\n".join(map(say, source.strip().split("\n\n")))
-        cells.append(make_cell(kind, number + part, int(worth or 0), compiled(source).render(values)))
+        name = part if len(part) > 1 else number + part
+        cells.append(make_cell(kind, name, int(worth or 0), compiled(source).render(values)))
     return cells
 
 

@@ -12,6 +12,7 @@ from pcalab.course.worksheet.notebooks import SECRET, TEMPLATES, without_secrets
 from pcalab.language import say
 
 NOT_ON_PAPER = {"text-notebook", "given-tools"}
+BLANK = re.compile(r"^(\w+) = \.\.\.  # (.*)", re.MULTILINE)
 
 
 def printed(keys: Sequence[NotebookNode], solved: bool) -> bytes:
@@ -32,7 +33,7 @@ def one_paper(key: NotebookNode, solved: bool) -> str:
     html = "".join(cell_on_paper(cell, solved) for cell in key.cells if cell.id not in NOT_ON_PAPER)
     if solved or key.metadata.pcalab.student:
         return html
-    return f'<p class="blank">{escape(say("Name:"))}</p>{html}'
+    return f'<p class="name">{escape(say("Name:"))}</p>{html}'
 
 
 def cell_on_paper(cell: NotebookNode, solved: bool) -> str:
@@ -42,9 +43,10 @@ def cell_on_paper(cell: NotebookNode, solved: bool) -> str:
         return markdown(source.partition("\n")[2])  # the paper has a title of its own
     if kind == "working" and not solved:
         return f'<div class="room">{markdown(SECRET.sub("", cell.source))}</div>'
-    if kind == "answer" and not solved:
-        blanks = re.sub(r"(?m)\.\.\.  # ", "." * 36 + "  ", source).replace("return ...", "\n" * 5)
-        return f'<pre class="answer blanks">{escape(blanks)}</pre>'
+    if kind == "answer" and (blanks := BLANK.findall(source)):
+        lines = (f"<code>{name} =</code><small>{escape(hint)}</small>" for name, hint in blanks)
+        return '<div class="answer">' + "".join(f'<p class="blank">{line}</p>' for line in lines) + "</div>"
+    source = source.replace("return ...", "\n" * 14)  # room to write a function
     if kind in ("answer", "given"):
         return f'<pre class="{kind}">{escape(source)}</pre>'
     return f'<div class="{kind}">{markdown(source)}</div>' if cell.cell_type == "markdown" else ""
