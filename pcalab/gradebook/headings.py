@@ -44,7 +44,7 @@ SUMMARY = re.compile(
     r"(.* )?(averages?|avg|totals?|median|moyenne|durchschnitt|mittelwert)( .*)?|class (mean|sum|count)"
     r"|(max|min)imum \w+|out of|weights?|weightings?|coeff?(icients?)?|points possible|targets?|passed|failed"
     r"|(max|full|highest|lowest|top|pass) (marks?|scores?|points|rate)"
-    r"|(.*[班级校科目分 ])?平均|总分"
+    r"|(.*[班级校科目总体] ?)?平均|总分"
     r"|.*(平均[分值成]|均分|[合总小]计|最[高低]分|满分|标准差|及格率|优秀率|人数|权重).*"
 )
 

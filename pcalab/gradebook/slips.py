@@ -53,9 +53,7 @@ def _mistyped(marks: pd.DataFrame, complete: np.ndarray, checked: list[Hashable]
                 )
             why = say("{doubt} If that is a slip, correct it and try again.", doubt=why)
             right = WayOn(say("These marks are right"), "checked", [subject])
-            mends = _mend(cells)
-            ways_on = [*mends, right] if mends else [right, leave_out(subject)]
-            yield question("mistyped", why, *ways_on, cells=cells)
+            yield question("mistyped", why, *_mend(cells), right, leave_out(subject), cells=cells)
 
 
 def _highest_credible(marks: Array, elsewhere: float) -> float:

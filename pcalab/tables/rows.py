@@ -10,6 +10,7 @@ from pcalab.language import say
 from pcalab.tables import words
 from pcalab.tables.findings import Finding, WayOn, question
 
+CODE = r"[!-~]*\d[!-~]*"
 HINT = rf"(?i)\b(?:{words.STATISTIC.pattern}|max|min)\b"  # Max and Min are also people's names
 
 
@@ -22,6 +23,8 @@ class Rows:
         self.has_id, self.labels = _has_id(ids), ids
         for name in self.texts.columns[:20]:
             self.labels = self.labels.where(self.labels != "", self.texts[name])
+        # Above or below all the ids, with nothing like an id of their own.
+        self.strays = ~_between(self.has_id) & self.has_id.any() & ~ids.str.fullmatch(CODE).astype(bool)
         self.unique = (self.labels != "") & ~self.labels.duplicated(keep=False)
 
     def key(self, row: int) -> str | int:
@@ -49,8 +52,10 @@ class Rows:
             )
         for row in self._statistics(self.numbers.drop(list(found))):
             found[row] = self.against(row, "summary", say("its values sum up the other rows"))
-        for row in self.ids.index[(self.ids == "") & ~_between(self.has_id) & self.has_id.any()]:
-            found.setdefault(row, self.against(row, "summary", say("it has no id, and the others have")))
+        for row in self.ids.index[self.strays]:
+            # Words in place of the id, and no name where the others have one, are no better than a blank.
+            if not self.ids[row] or (self.texts.shape[1] > 1 and (self.texts.loc[row] != "").sum() == 1):
+                found.setdefault(row, self.against(row, "summary", say("it has no id, and the others have")))
         return found
 
     def _without_numbers(self) -> Iterator[tuple[int, str, str]]:
@@ -91,8 +96,14 @@ class Rows:
         labels = self.labels[numbers.index][~self.has_id]
         hinted = labels.str.contains(HINT) | self.has_id.any() | ((labels == "") & (labels != "").any())
         rest = numbers.drop(labels.index[hinted]).iloc[:, :50]
-        for row in dict.fromkeys([*labels.index[hinted][-50:], *labels.index[-3:]]):
-            if _is_a_statistic(numbers.loc[row].iloc[:50], rest.drop(row, errors="ignore"), hinted[row]):
+        for row in dict.fromkeys([*labels.index[hinted][-50:], *numbers.index[-3:]]):
+            given = numbers.loc[row].iloc[:50].dropna()
+            others = rest.drop(row, errors="ignore")[given.index]
+            if given.empty or len(others) < 3:
+                continue
+            # A row of totals may have added up the ids too.
+            is_total = np.allclose(given, others.sum()) and (others > 0).sum().min() > 2
+            if is_total or (row in hinted and _is_a_statistic(given, others, hinted[row])):
                 yield row
 
     def doubts(self, kept: pd.Index) -> Iterator[tuple[int, str]]:
@@ -102,19 +113,16 @@ class Rows:
                 if words.STATISTIC.fullmatch(words.plain(self.labels[row]).rpartition(" ")[2]):
                     yield row, say("its label ends like one")
             return
-        inside = _between(self.has_id)
         for row in kept[~self.has_id[kept] & self.numbers.loc[kept].notna().any(axis=1)]:
-            label, nameless = self.ids[row], (self.texts.loc[row] != "").sum() == 1
-            if nameless and not inside[row] and not words.has_digit(label):
-                yield row, say("it has '{label}' in place of an id", label=label)
             # One named row among the ids lacks its id by an oversight, unless a block of rows ends there.
-            if not label and not (self.unique[row] and self.has_id.get(row - 1) and self.has_id.get(row + 1)):
-                yield row, say("it has no id, and the others have")
+            oversight = self.unique[row] and self.has_id.get(row - 1) and self.has_id.get(row + 1)
+            if self.strays[row] or not (self.ids[row] or oversight):
+                yield row, say("it has '{label}' in place of an id", label=self.ids[row])
 
 
 def _has_id(ids: pd.Series) -> pd.Series:
     """Where nearly all ids from the first to the last have one shape, the rows whose id has it."""
-    shapes = [r"\d+(?:\.0)?", r"[!-~]*\d[!-~]*"]
+    shapes = [r"\d+(?:\.0)?", CODE]
     if (ids == "").any() and words.ID.fullmatch(words.plain(ids.name)):
         shapes.append(r"\S+")
     for shape in shapes:
@@ -132,13 +140,7 @@ def _folded(text: object) -> str:
     return re.sub(r"\s+", " ", str(text).casefold())
 
 
-def _is_a_statistic(row: pd.Series, rest: pd.DataFrame, hinted: bool) -> bool:
-    given = row.dropna()
-    rest = rest[given.index]
-    if given.empty or len(rest) < 3:
-        return False
-    if np.allclose(given, rest.sum()) and (rest > 0).sum().min() > 2:
-        return True
+def _is_a_statistic(given: pd.Series, rest: pd.DataFrame, hinted: bool) -> bool:
     gap = (given - rest.mean()).abs()
     if not hinted:
         finer = (4 * given % 1 > 0).any() and not (4 * rest % 1 > 0).any(axis=None)

@@ -1,4 +1,4 @@
-"""From a file to classes: time and memory at 400 students, and at 10 and 100 times that."""
+"""From a file to classes: time and memory at 400 students, and at 10 and 100 times that; then wide tables."""
 
 import tempfile
 import time
@@ -6,6 +6,7 @@ import tracemalloc
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 
 from pcalab import assign_classes, read_table
 from tests.gradebook.simulated import ordinary
@@ -26,24 +27,32 @@ def file_to_classes(path):
     return time.perf_counter() - started
 
 
+def file_to_table(path):
+    started = time.perf_counter()
+    assert len(read_table(path).data) == 30
+    return time.perf_counter() - started
+
+
+def report(label, work, path):
+    seconds = np.median([work(path) for _ in range(3)])
+    tracemalloc.start()  # in a run of its own, as tracing is slow
+    work(path)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    print(f"| {label} | {seconds:.2f} | {peak / 1e6:.0f} |", flush=True)
+
+
 def main():
-    print("| file | students × 10 subjects | seconds | ms per 1,000 rows | peak MB | kB per row |")
-    print("|---|---:|---:|---:|---:|---:|")
+    print("| work | seconds | peak MB in Python |\n|---|---:|---:|")
     with tempfile.TemporaryDirectory() as folder:
         for suffix, write in ("csv", "to_csv"), ("xlsx", "to_excel"):
             for students in 400, 4_000, 40_000:
-                path = Path(folder, f"{students}.{suffix}")
-                getattr(gradebook(students), write)(path)
-                seconds = np.median([file_to_classes(path) for _ in range(3)])
-                tracemalloc.start()  # in a run of its own, as tracing is slow
-                file_to_classes(path)
-                peak = tracemalloc.get_traced_memory()[1]
-                tracemalloc.stop()
-                print(
-                    f"| {suffix} | {students:,} | {seconds:.2f} | {1e6 * seconds / students:.0f} "
-                    f"| {peak / 1e6:.1f} | {peak / 1e3 / students:.1f} |",
-                    flush=True,
-                )
+                getattr(gradebook(students), write)(path := Path(folder, f"marks.{suffix}"))
+                report(f"{students:,} students × 10 subjects, {suffix} to classes", file_to_classes, path)
+        for genes in 500, 5_000, 50_000:
+            levels = pd.DataFrame(np.random.default_rng(0).normal(8, 2, (30, genes))).add_prefix("gene ")
+            levels.round(3).to_csv(path := Path(folder, "genes.csv"))
+            report(f"30 samples × {genes:,} columns, csv to table", file_to_table, path)
 
 
 if __name__ == "__main__":

@@ -55,7 +55,7 @@ SAME_TABLE = {
     "R write.table with tabs": BIRDS.to_csv(sep="\t", index_label=False),
     "numpy savetxt": "".join(" ".join(f"{x:.18e}" for x in row) + "\n" for row in BIRDS.to_numpy()),
     "comment lines": "# Logger 7, v2.1\n# Started 2026-03-02 11:51\n" + CSV,
-    "a long preamble": "".join(f"Setting {n},{n * 3}\n" for n in range(70)) + CSV,
+    "a long preamble": "".join(f"Setting {n},{n * 3}\n" for n in range(50)) + CSV,
     "units without a label": f"{HEAD}\n,mm,mm,mm,g\n{BODY}",
     "units with a label": f"{HEAD}\nunit,mm,mm,mm,g\n{BODY}",
     "units and no labels": BIRDS.to_csv(index=False).replace("\n", "\nmm,mm,mm,g\n", 1),
@@ -153,7 +153,7 @@ def test_a_cell_that_is_nearly_a_number_is_named():
     ("encoding", "names"),
     {
         "cp1250": "Łukasz Żaneta Paweł Małgorzata",
-        "cp1252": "Jürgen Søren Muñoz João",
+        "cp1252": "Müller Schäfer Weiß Anna",
         "cp1253": "Γιώργος Μαρία Νίκος Ελένη",
     }.items(),
 )

@@ -88,6 +88,8 @@ SAME_TABLE = {
     "an average in an unknown tongue": CLEAN + "Keskiarvo,80.7,94.8\n",
     "an average below names": NAMED + "Keskiarvo,80.7,94.8\n",
     "an average and no ids": MARKS.to_csv(index=False) + "80.65,94.75\n",
+    "a total of the ids too": CLEAN + "210,1613,1895\n",
+    "words in place of id and name": MARKS.assign(name="Ann").to_csv() + "Top 25%,113,112,\n",
     "subtotals": CLEAN.replace("\n11,", "\nClass 1 average,92.4,99.6\n11,"),
     "spaces": CLEAN.replace(",", "  "),
     "fractions": MARKS.astype(str).add("/150").to_csv(),
