@@ -124,6 +124,12 @@ def test_a_slip_that_is_carried_on_costs_its_own_part_and_is_named(part, name, s
         assert list(said) == [part] and named in said[part], (seed, said)
 
 
+def test_an_empty_list_can_follow_from_a_slip():
+    key, sheet = version(0)
+    answers = ByHand(weights=np.sign).answers(sheet)  # equal weights rank as the total does
+    assert answers["movers"].size == 0 and list(faults(key, answers)) == ["2a"]
+
+
 def test_the_usual_failures_to_centre_are_named():
     for seed in range(10):
         key, sheet = version(seed)
