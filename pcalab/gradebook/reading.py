@@ -73,7 +73,8 @@ def _is_a_gradebook(cells: pd.DataFrame) -> bool:
     names, labels = pd.Series(cells.columns[:200]), pd.Series(cells.iloc[:20, :1].to_numpy().ravel())
     if any(headings.STUDENT.search(plain(text)) for text in [*names[:4], *labels[1:2]]):
         return True
-    return names.map(headings.names_a_subject).mean() >= 0.2 or _lists_subjects(labels)
+    subjects = names.map(headings.names_a_subject)
+    return subjects.mean() >= (0.2 if subjects.sum() > 1 else 0.3) or _lists_subjects(labels)
 
 
 def _lists_subjects(labels: pd.Series) -> bool:

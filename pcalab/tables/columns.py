@@ -53,7 +53,11 @@ def are_ids(x: Array, text: Sequence[str] | np.ndarray = (), first_heading: str 
     is_padded = any(re.fullmatch(r"0\d{2,}", cell) for cell in text[:100])
     is_long = x.min() >= 1e5 and len(f"{x.min():.0f}") == len(f"{x.max():.0f}") and (x % 10).any()
     is_an_index = first_heading == "column 1" and x.min() < len(x) / 4
-    if is_padded or words.heads_labels(first_heading) or is_an_index or (first_heading and is_long):
+    # "Sample number" heads ids in any order, but "seed number" only if they rise.
+    is_headed = words.heads_labels(
+        first_heading if (np.diff(x) > 0).all() else first_heading.partition(" ")[0]
+    )
+    if is_padded or is_headed or is_an_index or (first_heading and is_long):
         return True
     if len(x) < 15:  # a few measurements can be consecutive by chance, but hardly in order or from 1
         return len(x) > 3 and bool((np.diff(x) == 1).all() or (np.sort(x) == np.arange(len(x)) + 1).all())

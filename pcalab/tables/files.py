@@ -71,7 +71,8 @@ def text_sheet(content: bytes, encoding: str | None) -> Sheet:
 
     # The comma comes late because it also stands inside numbers.
     separator = next((mark for mark in "\t;|,， " if _splits_most_rows(text, mark)), ",")
-    check_size(text.count(separator) if separator != " " else text.count("\n"))
+    padding = 2 * text.count("  ") if separator == " " else 0
+    check_size(text.count(separator) - padding + max(text.count("\n"), text.count("\r")))
     try:
         rows = filled_rows(_split(text, separator))
     except csv.Error as error:

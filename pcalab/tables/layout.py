@@ -88,7 +88,8 @@ def _heads_with_numbers(rows: Spelt, measured: np.ndarray) -> bool:
 
 def _are_tiers(upper: np.ndarray, lower: np.ndarray) -> bool:
     """Merged cells leave gaps or repeats in one of two rows of headings."""
-    if any(low in ("", high) and heads_labels(high) for high, low in zip(upper[:20], lower, strict=False)):
+    labels = [place for place, heading in enumerate(upper[:20]) if heads_labels(heading)]
+    if labels and all(lower[place] in ("", upper[place]) for place in labels):
         return True
     counts = Counter(lower[1:][lower[1:] != ""])
     repeats_above = ((upper[1:] == upper[:-1]) & (upper[1:] != "")).sum() >= max(1, len(upper) / 4)

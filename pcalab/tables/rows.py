@@ -94,7 +94,8 @@ class Rows:
     def _statistics(self, numbers: pd.DataFrame) -> Iterator[int]:
         """Rows whose values are a statistic of the others. With a hint in the label, less will do."""
         labels = self.labels[numbers.index][~self.has_id]
-        hinted = labels.str.contains(HINT) | self.has_id.any() | ((labels == "") & (labels != "").any())
+        lacks_id = (self.ids[labels.index] == "") & (self.ids.name is not None)
+        hinted = labels.str.contains(HINT) | lacks_id | self.has_id.any()
         rest = numbers.drop(labels.index[hinted]).iloc[:, :50]
         for row in dict.fromkeys([*labels.index[hinted][-50:], *numbers.index[-3:]]):
             given = numbers.loc[row].iloc[:50].dropna()

@@ -23,7 +23,7 @@ SPELLINGS = {".": _spelling(".", ", '’"), ",": _spelling(",", ". '’")}
 AS_PYTHON = {".": str.maketrans("", "", ", '’"), ",": str.maketrans(",", ".", ". '’")}
 MANY_DECIMALS = re.compile(r"-?\d+\.\d{4,}")
 DECORATION = re.compile(r"^['$£€¥]\s*|^=\"|\"$|\s*([%分点점€]|pts|\*+|\([A-G][-+*]?\)| [A-G][-+*]?)$")
-SUFFIXED = re.compile(r"([-+]?[\d.,]*\d)( ?/ ?\d+| [^\d\s]{1,5})")
+SUFFIXED = re.compile(r"([-+]?[\d.,]*\d)( ?/ ?\d+| (?![A-Z][a-z]{2})[^\d\s]{1,5})")  # not 1 May, or 7 Blue
 
 
 @dataclass

@@ -98,6 +98,14 @@ def test_a_heading_alone_does_not_rule_out_a_measurement(heading, whole):
     assert heading in read(birds.rename(columns={"tail": heading}).to_csv()).data
 
 
+def test_counts_in_the_first_column_are_not_ids_and_one_school_word_makes_no_gradebook():
+    counts = np.random.default_rng(0).choice(200, 16, replace=False)
+    birds = BIRDS.set_axis(["egg number", "physics load", "rank", "age"], axis=1).assign(
+        **{"egg number": counts}
+    )
+    assert read(birds.to_csv(index=False)).data.shape == (16, 4)
+
+
 def test_the_diabetes_table_keeps_age_and_sex():
     frame = load_diabetes(as_frame=True, scaled=False).frame
     np.testing.assert_array_equal(read(frame.to_csv(index=False)).data, frame)

@@ -106,6 +106,16 @@ def test_other_ways_to_save_the_same_table(content):
     assert read(content).data.to_numpy().tolist() == MARKS.to_numpy().tolist()
 
 
+def test_dates_and_full_marks_below_the_headings_are_not_students():
+    head = "Last name,First name,Essay,Lab,Poster\nDate,,1 May,8 May,9 May\nPoints,,150,150,150\n"
+    body = "".join(
+        f"Lee,{name},{a},{b},{a // 3 + b % 7}\n"
+        for name, (a, b) in zip("ABCDEFGHIJKLMNOPQRST", MARKS.values, strict=True)
+    )
+    table = read(head + body)
+    assert (list(table.data), list(table.rows_left_out)) == (["Essay", "Lab", "Poster"], [2, 3])
+
+
 @pytest.mark.parametrize("first", ["Ann,absent,absent", "Ann,moved,away", "Ann,,", "Ann,ill,", "Ann,,70"])
 def test_a_first_student_without_marks_is_not_taken_for_a_heading(first):
     data = read(NAMED.replace("\n", f"\n{first}\n", 1)).data
