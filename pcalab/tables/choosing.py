@@ -40,7 +40,8 @@ def choose(body: Body, choices: Choices, knowledge: Knowledge) -> Table:
     rows = Rows(body.cells, body.values.drop(columns=list(labels)), ids)
     kept, row_findings = _choose_rows(rows, body.hidden_rows, choices, knowledge)
 
-    cells, values = (part.loc[kept].set_axis(_as_index(ids[kept])) for part in (body.cells, body.values))
+    index = _as_index(ids[kept])
+    cells, values = body.cells.loc[kept].set_axis(index), body.values.loc[kept].set_axis(index)
     numbers = values.loc[:, columns.hold_numbers(cells, values)]
     table = Table(
         **vars(body.file),

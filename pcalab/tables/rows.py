@@ -24,7 +24,8 @@ class Rows:
         for name in self.texts.columns[:20]:
             self.labels = self.labels.where(self.labels != "", self.texts[name])
         # Above or below all the ids, with nothing like an id of their own.
-        self.strays = ~_between(self.has_id) & self.has_id.any() & ~ids.str.fullmatch(CODE).astype(bool)
+        outside = ids[~_between(self.has_id) & self.has_id.any()]
+        self.strays = outside.index[~outside.str.fullmatch(CODE).astype(bool)]
         self.unique = (self.labels != "") & ~self.labels.duplicated(keep=False)
 
     def key(self, row: int) -> str | int:
@@ -52,7 +53,7 @@ class Rows:
             )
         for row in self._statistics(self.numbers.drop(list(found))):
             found[row] = self.against(row, "summary", say("its values sum up the other rows"))
-        for row in self.ids.index[self.strays]:
+        for row in self.strays:
             # Words in place of the id, and no name where the others have one, are no better than a blank.
             if not self.ids[row] or (self.texts.shape[1] > 1 and (self.texts.loc[row] != "").sum() == 1):
                 found.setdefault(row, self.against(row, "summary", say("it has no id, and the others have")))
@@ -117,7 +118,7 @@ class Rows:
         for row in kept[~self.has_id[kept] & self.numbers.loc[kept].notna().any(axis=1)]:
             # One named row among the ids lacks its id by an oversight, unless a block of rows ends there.
             oversight = self.unique[row] and self.has_id.get(row - 1) and self.has_id.get(row + 1)
-            if self.strays[row] or not (self.ids[row] or oversight):
+            if row in self.strays or not (self.ids[row] or oversight):
                 yield row, say("it has '{label}' in place of an id", label=self.ids[row])
 
 
