@@ -73,11 +73,14 @@ def page(result: Components, components: tuple[int, int]) -> str:
 
 
 def scores(result: Components) -> pd.DataFrame:
-    """The scores as they are written to a file, after the groups."""
+    """The scores as they are written to a file, between the groups and the reader's changes."""
     table = result.scores.iloc[:, : max(result.n_leading, MOST_IN_WORKBOOK)].copy()
     if result.groups is not None:
         name = say("group") if result.groups.name is None else result.groups.name
         table.insert(0, name, result.groups.array, allow_duplicates=True)
+    if result.table and len(changes := result.table.changes):
+        notes = changes.groupby("id", sort=False)["change"].agg("; ".join)
+        table.insert(table.shape[1], say("note"), table.index.map(notes), allow_duplicates=True)
     return table
 
 

@@ -1,6 +1,31 @@
 """Exercises of lesson 11, your own data."""
 
 from pcalab.exercises.checker import ChoiceExercise, Mistake, NumberExercise
+from pcalab.exercises.prediction import Prediction
+
+every_column = Prediction(
+    right="c",
+    options={
+        "Maths, the most spread out of the subjects": "It would be among the four subjects. "
+        "But the total, the rank and the id are all more spread out than maths.",
+        "The id, which is by far the largest number": "Centring removes a column's size. Only its spread "
+        "counts, and the id has no other column to vary with.",
+        "The rank, which runs from 1 to 400": "It is as widely spread as the id, "
+        "and the total and the subjects all vary with it.",
+    },
+)
+
+one_slip = Prediction(
+    right="c",
+    options={
+        "Only that student's": "That would be so if the weights were fixed. "
+        "But they come from the marks, the wrong one included.",
+        "That student's, and one more at each class boundary": "A ranking by the total would move like that. "
+        "Here the slip changes the weights as well.",
+        "Anybody's": "One wild mark swings the axis towards English, "
+        "and everybody's score is measured along that axis.",
+    },
+)
 
 class_sizes = NumberExercise(
     solution=[5, 3],

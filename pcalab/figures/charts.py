@@ -144,7 +144,7 @@ def loading_curves(pca: Any, *, names: Iterable[Any] | None = None) -> Figure:
     figure, axes = canvas(alt, rows=len(values), size=size, sharex=True, squeeze=False)
     for index, (ax, curve) in enumerate(zip(axes[:, 0], values, strict=True)):
         ax.axhline(0, color=SECOND, linewidth=0.4)
-        ax.plot(curve, ".", color=DATA, ms=np.clip(60 / np.sqrt(len(curve)), 1, 6), mew=0)
+        ax.plot(curve, ".", color=DATA, ms=np.clip(130 / np.sqrt(len(curve)), 1.5, 6), mew=0)
         ax.set_title(_axis_label(pca, index), loc="left", fontsize=9, pad=2)
         ax.set_ylabel(say("loading"))
     ticks = np.unique(np.linspace(0, len(columns) - 1, 5).astype(int))

@@ -1,106 +1,222 @@
-import pytest
+import io
+import json
 
-from pcalab import PCA
-from pcalab.panel import Panel, report
+import numpy as np
+import pandas as pd
+import pytest
+from bs4 import BeautifulSoup
+
+from pcalab import datasets
+from pcalab.panel import Panel, view
 from tests.tables.twenty import CLEAN, GRADEBOOKS, MARKS, USUAL, rows_of, workbook
+
+TYPOS = (GRADEBOOKS / "two_typos.csv").read_bytes()
+
+
+class Reader:
+    """Uses the form through the page that it sends, as form.js does."""
+
+    def __init__(self, folder):
+        self.folder, self.panel, self.files = folder, Panel(), {}
+        self.panel._link.send = self.hear
+
+    def hear(self, answer, parts=()):
+        if "page" in answer:
+            self.page, self.refusal = BeautifulSoup(answer["page"], "html.parser"), answer["refusal"]
+        if "file" in answer:
+            self.files[answer["file"]] = io.BytesIO(parts[0])
+
+    def send(self, control, value=None):
+        self.panel._answer(None, json.loads(control["data-request"]) | {"value": value}, [])
+
+    def upload(self, content, name="marks.csv"):
+        (self.folder / name).write_bytes(content)
+        self.panel._answer(None, {"action": "upload", "value": name, "fits": True}, [content])
+
+    def labelled(self, words):
+        return next(label for label in self.page("label") if label.text.startswith(words))
+
+    def choose(self, words, option):
+        control = self.labelled(words).select_one("select")
+        self.send(control, control.find("option", string=option)["value"])
+
+    def enter(self, words, value):
+        control = self.labelled(words).input
+        self.send(control.find_parent("form") or control, value)
+
+    def click(self, words):
+        self.send(next(button for button in self.page("button") if button.text.startswith(words)))
+
+    def marks(self, content, name="marks.csv"):
+        self.upload(content, name)
+        self.choose("Which are better?", "Higher marks")
+
+    @property
+    def classes(self):
+        return None if self.panel.classes is None else self.panel.classes["class"].dropna().tolist()
+
+    def check_the_code(self):
+        names = {}
+        exec(self.page.pre.text, names)
+        pd.testing.assert_frame_equal(names["result"].scores, self.panel.result.scores)
+        assert names["result"].scores_as_csv() == self.panel.result.scores_as_csv()
+        assert ("classes" in names) == (self.classes is not None)
+        if "classes" in names:
+            pd.testing.assert_frame_equal(names["classes"], self.panel.classes)
 
 
 @pytest.fixture
-def panel(monkeypatch):
-    monkeypatch.setattr(report, "picture", lambda figure: "")  # the browser test looks at the pictures
-    return Panel(GRADEBOOKS / "clean.csv")
+def reader(monkeypatch, tmp_path):
+    monkeypatch.setattr(view, "draw", lambda *_: "")  # the browser tests look at the pictures
+    monkeypatch.chdir(tmp_path)
+    return Reader(tmp_path)
 
 
-def parts(widget):
-    if widget.layout.display != "none":
-        yield widget
-        for child in getattr(widget, "children", ()):
-            yield from parts(child)
+def test_the_sample_has_classes_and_another_file_has_none_until_it_is_said_which_way_is_better(reader):
+    reader.panel._answer(None, {"action": "show"}, [])
+    assert len(reader.classes) == 397
+    reader.check_the_code()
+    reader.upload(CLEAN.encode())
+    assert reader.classes is None
+    reader.choose("Which are better?", "Higher marks")
+    assert reader.classes == USUAL and "By the total mark, 6 of the 20 would change" in reader.page.text
+    reader.choose("Which are better?", "Lower marks (1 is best)")
+    assert reader.classes == [6 - number for number in USUAL]
+    reader.check_the_code()
 
 
-def shown(panel):
-    return " ".join(part.value for part in parts(panel.view) if isinstance(getattr(part, "value", 0), str))
+def test_one_typo_is_corrected_and_the_other_student_set_aside(reader):
+    reader.marks(TYPOS)
+    assert len(reader.page("form")) == 2
+    reader.enter("S002 Pupil B, English, cell D3", "12x2")
+    assert "not a number" in reader.refusal and len(reader.page("form")) == 2
+    reader.enter("S002", "122")
+    reader.click("Set S010")
+    assert len(reader.classes) == 19
+    reader.check_the_code()
+    for words in "Download classes (CSV)", "Download scores":
+        reader.click(words)
+    for name in "marks-classes.csv", "marks-scores.csv":
+        notes = pd.read_csv(reader.files[name], index_col="ID")["note"]
+        assert "from '1220' to '122'" in notes["S002"] and "set aside" in notes["S010"]
+    reader.click("Undo")
+    assert reader.classes is None and "cell D3: 1220" in reader.page.text
 
 
-def click(panel, words):
-    next(part for part in parts(panel.view) if getattr(part, "description", "").startswith(words)).click()
+def test_choices_survive_the_corrected_file_but_not_answers_about_cells_that_changed(reader):
+    reader.marks(TYPOS)
+    reader.enter("S002", "100")
+    reader.click("Set S010")
+    reader.enter("Classes", "4")
+    reader.upload(TYPOS.replace(b"433", b"43"), "second.csv")
+    assert len(reader.classes) == 20 and max(reader.classes) == 4
+    assert reader.panel.table.data.loc["S002", "English"] == 100
+    reader.upload(TYPOS.replace(b"433", b"43").replace(b"1220", b"122"), "third.csv")
+    reader.enter("Classes", "5")
+    assert reader.classes == USUAL and "Undo" not in reader.page.text
+    reader.upload(datasets.iris()[0].to_csv().encode(), "third.csv")
+    assert reader.classes is None and reader.panel.result is not None
 
 
-def test_no_classes_until_the_reader_says_which_way_is_better(panel):
-    assert panel.classes is None
-    panel.direction.value = "higher"
-    assert panel.classes["class"].tolist() == USUAL
-    assert "By the total mark, 6 of the 20 would change class" in shown(panel)
-    panel.direction.value = "lower"
-    assert panel.classes["class"].tolist() == [6 - number for number in USUAL]
+def test_vouching_for_one_mark_does_not_hide_a_slip_in_the_next_file(reader):
+    reader.marks(CLEAN.replace("142", "242").encode())
+    reader.click("These marks are right")
+    assert reader.classes is not None
+    reader.upload(CLEAN.replace("142", "1420").encode())
+    assert reader.classes is None
 
 
-def test_a_bad_file_or_count_takes_the_old_result_away(panel):
-    panel.direction.value = "higher"
-    panel.count.value = 0
-    assert panel.classes is None and "from 1 to 20" in shown(panel)
-    panel.count.value = 5
-    panel.path.value = "nowhere.csv"
-    assert panel.classes is None and "There is no file" in shown(panel) and "placed" not in shown(panel)
+def test_an_unreadable_upload_takes_the_old_result_away(reader):
+    reader.marks(CLEAN.encode())
+    reader.enter("or type its path", "nowhere.csv")
+    assert reader.panel.table is reader.classes is None
+    assert "There is no file" in reader.page.text and "placed" not in reader.page.text
 
 
-def test_unlike_scales_are_standardised_for_the_charts_but_asked_about_for_classes(panel):
-    panel.open((MARKS * [0.1, 1]).to_csv().encode(), "scales.csv")
-    panel.direction.value = "higher"
-    assert panel.classes is None and "standardised for these charts" in shown(panel)
-    click(panel, "Standardise")
-    assert panel.classes.attrs["weights"] == pytest.approx({"maths": 0.5**0.5, "english": 0.5**0.5})
+@pytest.mark.parametrize(
+    ("content", "way"),
+    [
+        ((GRADEBOOKS / "electives.csv").read_bytes(), "Leave out physics, history"),
+        ((GRADEBOOKS / "places_gained.csv").read_bytes(), "Leave out"),
+        ((MARKS * [0.1, 1]).to_csv().encode(), "Standardise"),
+        (MARKS.assign(race=300 - MARKS.sum(axis=1) // 2 + np.arange(20) * 17 % 41).to_csv().encode(), "Lower is"),
+    ],
+    ids=["electives", "places gained", "scales", "race"],
+)
+def test_a_stop_is_answered_with_one_click(reader, content, way):
+    reader.marks(content)
+    assert reader.classes is None
+    reader.click(way)
+    assert reader.classes is not None
+    reader.check_the_code()
 
 
-def test_electives_are_left_out_with_one_click(panel):
-    panel.open(GRADEBOOKS / "electives.csv")
-    panel.direction.value = "higher"
-    click(panel, "Leave out physics, history")
-    assert panel.classes["class"].tolist() == USUAL
+def test_rows_and_columns_that_were_left_out_can_be_put_back(reader):
+    reader.upload((GRADEBOOKS / "title_and_average_row.csv").read_bytes())
+    reader.click("Use this row")
+    assert len(reader.panel.table.data) == 21
+    reader.upload((GRADEBOOKS / "hidden_columns.xlsx").read_bytes(), "hidden.xlsx")
+    for name in [finding.column for finding in reader.panel.table.findings if finding.kind == "hidden"]:
+        for ticked in True, False:
+            reader.enter(name, ticked)
+            assert (
+                (name in reader.panel.table.cells)
+                == ticked
+                == reader.labelled(name).input.has_attr("checked")
+            )
 
 
-def test_an_answer_can_be_taken_back_and_does_not_carry_over_to_another_file(panel):
-    slipped = CLEAN.replace("142", "242").encode()
-    for undo in lambda: click(panel, "Forget"), lambda: panel.open(slipped, "next.csv"):
-        panel.open(slipped, "slip.csv")
-        panel.direction.value = "higher"
-        click(panel, "These marks are right")
-        assert panel.classes is not None
-        undo()
-        panel.direction.value = "higher"
-        assert panel.classes is None
+def test_sheets_decimal_marks_and_codes_are_asked_about(reader):
+    reader.upload(workbook(A=rows_of(MARKS[:10]), B=rows_of(MARKS[10:])), "two.xlsx")
+    reader.click("Read B")
+    assert reader.panel.table.data.index[0] == 11
+    reader.choose("Sheet", "A")
+    assert reader.panel.table.data.index[0] == 1
+    reader.upload(b"id;p;q\nA;1,250;7\nB;3;2\nC;9;4\n")
+    reader.choose("Decimal mark", "1,5")
+    assert reader.panel.table.data.p["A"] == 1.25
+    reader.upload(
+        (GRADEBOOKS.with_name("others") / "missing_value_code_minus_999.csv").read_bytes(), "sea.csv"
+    )
+    reader.click("It stands for a missing value")
+    assert reader.panel.result.n_filled == 4
+    reader.check_the_code()
 
 
-def test_sheets_and_decimal_marks_are_asked_for(panel):
-    panel.open(workbook(A=rows_of(MARKS[:10]), B=rows_of(MARKS[10:])), "two.xlsx")
-    assert panel.table is None
-    panel.sheet.value = "B"
-    assert panel.table.data.index[0] == 11
-    panel.open(b"id;p;q\nA;1,250;7\nB;3;2\nC;9;4\n", "unclear.csv")
-    panel.decimal.value = ","
-    assert panel.table.data.p["A"] == 1.25
+@pytest.mark.parametrize("colour", ["species", "year", "body_mass_g"])
+def test_a_colour_changes_the_picture_and_not_the_analysis(reader, colour):
+    reader.upload(datasets.penguins().to_csv(index=False).encode())
+    reader.choose("Colour by", colour)
+    reader.choose("Across", "2")
+    assert reader.panel.result.variance["share"].iloc[0] == pytest.approx(0.68843878)
+    assert reader.panel.result.groups.name == colour and "components=(2, 1)" in reader.page.pre.text
+    reader.check_the_code()
 
 
-def test_every_k_and_any_ticks_give_words_not_errors(panel):
-    panel.direction.value = "higher"
-    panel.k.value = 1
-    assert "The first component keeps 82% of the variance" in shown(panel)
-    for part in parts(panel.view):
-        if getattr(part, "value", None) is True:
-            part.value = False
-            assert "PCA needs two ticked columns" in shown(panel)
-    assert panel.classes is None
+@pytest.mark.filterwarnings("error")
+def test_columns_are_ticked_in_bulk(reader):
+    X = np.random.default_rng(0).normal(size=(12, 300)).round(3)
+    reader.upload(pd.DataFrame(X).add_prefix("w").to_csv().encode())
+    reader.click("Untick these")
+    assert "No column holds measurements" in reader.refusal and reader.panel.table.data.shape[1] == 300
+    reader.enter("Find columns", "w210:w219")
+    reader.click("Tick only these")
+    reader.enter("Find columns", "W29")
+    reader.click("Tick these")
+    reader.choose("Colour by", "w0")
+    assert set(reader.panel.table.data) == {f"w{n}" for n in (29, *range(210, 220), *range(290, 300))}
+    assert len(reader.page.pre.text) < 500
+    reader.check_the_code()
 
 
-def test_the_sentences_follow_the_weights():
-    said = report.components(PCA().fit(MARKS), 2, "")
-    assert "Component 1 (82%) rises chiefly with maths and english." in said
-    assert "Component 2 (18%) sets english against maths." in said
-
-
-def test_the_result_says_what_is_not_counted_and_when_the_total_is_standardised(panel):
-    panel.open(MARKS.assign(Grade=MARKS.maths // 20).to_csv().encode(), "grade.csv")
-    panel.direction.value = "higher"
-    assert "Not counted: Grade." in shown(panel) and "adds the standardised" not in shown(panel)
-    panel.scaling.value = "standardise"
-    assert "adds the standardised" in shown(panel)
+def test_words_stay_words_and_none_reaches_the_notebook(reader):
+    before = reader.panel._repr_mimebundle_(), reader.panel._link.get_state()
+    awkward = TYPOS.replace(b"Pupil B", b"<i>'B").replace(b"English", b"<u>{x}").replace(b"S010", b"<s>10")
+    reader.marks(awkward, "'&.csv")
+    assert not reader.page.select("i, u, s")
+    reader.enter("S002 <i>'B, <u>{x}", "122")
+    reader.click("Set <s>10")
+    reader.choose("Colour by", "<u>{x}")
+    assert not reader.page.select("i, u, s")
+    reader.check_the_code()
+    assert (reader.panel._repr_mimebundle_(), reader.panel._link.get_state()) == before
