@@ -12,9 +12,10 @@ from tests.browser.site import PHONE, access_faults, build, opened, served
 from tests.lessons.course import every_lesson
 
 RUN = "request => python.run(request)"
+NOT_FOR_A_PAGE = re.compile(r".{0,40}(?:\$|Shift\+Enter|Run →|[Rr]un (?:the|this|its) cell).{0,40}")
 PROSE = """main => {
   const copy = main.cloneNode(true);
-  for (const part of copy.querySelectorAll("pre, code, textarea, mjx-container, figure")) part.remove();
+  for (const part of copy.querySelectorAll("pre, code, textarea, mjx-container, figure, .keys")) part.remove();
   return copy.textContent;
 }"""
 CUT_WITH_NO_SIGN = """main => [...main.querySelectorAll(":not(.cut, figure *, mjx-container *)")]
@@ -84,11 +85,12 @@ def test_every_exercise_and_derivation_runs_in_the_page(folder, runner, path):
 def test_the_page_is_whole_on_a_phone_and_passes_axe(browser, folder, address, path):
     with opened(browser, f"{address}{path.stem}.html", **PHONE) as page:
         main = page.locator("main")
-        assert page.locator("[data-mjx-error], a[href$='.ipynb']").count() == 0
-        assert not re.findall(
-            r".{0,40}(?:\$|Shift\+Enter|Run →|[Rr]un (?:the|this|its) cell).{0,40}", main.evaluate(PROSE)
-        )
-        assert page.locator(".pcalab-stage[data-kind=live]").count() == 0, "Give the stage `without_kernel`."
-        assert access_faults(page) == []
-        assert page.evaluate("document.documentElement.scrollWidth") == 390
-        assert main.evaluate(CUT_WITH_NO_SIGN) == []
+        faults = {
+            "bad TeX or links": page.locator("[data-mjx-error], a[href$='.ipynb']").all_text_contents(),
+            "not typeset, or needs the tag needs-kernel": NOT_FOR_A_PAGE.findall(main.evaluate(PROSE)),
+            "live stages with no `without_kernel`": page.locator("[data-kind=live]").count(),
+            "axe-core": access_faults(page),
+            "pixels too wide": page.evaluate("document.documentElement.scrollWidth") - 390,
+            "cut with no sign": main.evaluate(CUT_WITH_NO_SIGN),
+        }
+    assert not any(faults.values()), "\n".join(f"{kind}: {found}" for kind, found in faults.items() if found)

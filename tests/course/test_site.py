@@ -87,9 +87,11 @@ from pcalab.exercises import lesson00
 %precision 3
 secret, table = "private" + " marks", pd.DataFrame({"a": [1, 2], "b": [3, 5]})
 scale = 2
-def scaled(X): return scale * X
+def scaled(secret): return scale * secret
 double = (lambda factor: lambda X: factor * X)(scale)
-grown = np.zeros(2)"""
+grown = np.zeros(2)
+[sklearn.clone for scaled in "ab"]
+await __import__("asyncio").sleep(0)"""
 TASK = "print(scaled(table), double(1), grown)\nlesson00.means.check(...)"
 
 

@@ -40,6 +40,10 @@ def plain(value: Any) -> Any:
         return dict(map(plain, value.items()))
     if type(value) in (bool, int, float, complex, str, type(None)):
         return value
-    if isinstance(value, np.ndarray | np.generic) and not value.dtype.hasobject:
+    if (
+        isinstance(value, np.ndarray | np.generic)
+        and not value.dtype.hasobject
+        and value.nbytes <= LARGEST_BYTES
+    ):
         return value
     raise TypeError(f"A {type(value).__name__} is not plain data.")

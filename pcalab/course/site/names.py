@@ -8,7 +8,8 @@ import ast
 import pickle
 from base64 import b64decode
 from collections.abc import Iterator, Mapping, Sequence
-from symtable import symtable
+from dis import get_instructions
+from types import CodeType
 
 from IPython.core.inputtransformer2 import TransformerManager
 from nbformat import NotebookNode
@@ -27,7 +28,7 @@ def take_steps(notebook: NotebookNode) -> list[Step]:
     for place, cell in enumerate(notebook.cells):
         for report in [out for out in cell.get("outputs", []) if in_kernel.VALUES in out.get("data", {})]:
             cell.outputs.remove(report)
-            steps += [Step(place, _made_by(statement), statement) for statement in _statements(cell.source)]
+            steps += [Step(place, _stored(_compiled(line)), line) for line in _statements(cell.source)]
             values = sorted(report.data[in_kernel.VALUES].items())
             steps += [Step(place, [name], value=b64decode(value)) for name, value in values]
     return [step for step in steps if step.names]
@@ -41,7 +42,7 @@ def published(steps: Sequence[Step], tasks: Mapping[int, str], public: bool) -> 
     needed: set[int] = set()
 
     def need(source: str, earlier: Sequence[Step]) -> None:
-        for name in {node.id for node in ast.walk(_parse(source)) if isinstance(node, ast.Name)}:
+        for name in _loaded(_compiled(source)):
             if (index := last_step(earlier, name)) is not None and index not in needed:
                 needed.add(index)
                 need(steps[index].statement, steps[:index])
@@ -67,6 +68,15 @@ def _statements(source: str) -> Iterator[str]:
             yield ast.unparse(node)
 
 
-def _made_by(statement: str) -> list[str]:
-    symbols = symtable(statement, "<cell>", "exec").get_symbols()
-    return [symbol.get_name() for symbol in symbols if symbol.is_assigned() or symbol.is_imported()]
+def _compiled(source: str) -> CodeType:
+    """Bytecode tells the notebook's names from those of a function or a comprehension."""
+    return compile(_parse(source), "<cell>", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
+
+
+def _stored(code: CodeType) -> list[str]:
+    return [order.argval for order in get_instructions(code) if order.opname == "STORE_NAME"]
+
+
+def _loaded(code: CodeType) -> set[str]:
+    own = {order.argval for order in get_instructions(code) if order.opname in ("LOAD_NAME", "LOAD_GLOBAL")}
+    return own.union(*(_loaded(inner) for inner in code.co_consts if isinstance(inner, CodeType)))

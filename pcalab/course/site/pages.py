@@ -1,6 +1,7 @@
 """A lesson that has been run, as a page of the site."""
 
 import json
+from base64 import b64decode
 from collections.abc import Mapping
 from copy import deepcopy
 from dataclasses import dataclass
@@ -26,6 +27,7 @@ class Page:
     sections: dict[str, str]
     exercises: list[str]  # their cells' ids
     body: str
+    pictures: dict[str, bytes]  # files, by their paths in the site
     notebook: NotebookNode  # for the reader to download
     steps: bytes  # empty if no cell of this page runs in the browser
 
@@ -36,7 +38,8 @@ class Page:
 
 def lesson_page(run: Run, lesson: Path, lessons: list[Path]) -> Page:
     steps = names.take_steps(run.notebook)
-    body, tasks = parse(""), {}
+    cells: list[Tag] = []
+    tasks = {}
     for place, cell in enumerate(run.notebook.cells):
         cell.setdefault("id", f"number-{place}")  # notebooks from before 2021 have none
         tags = cell.metadata.get("tags", [])
@@ -45,15 +48,18 @@ def lesson_page(run: Run, lesson: Path, lessons: list[Path]) -> Page:
         html = render_cell(cell, run.widgets, lesson.parent)
         html["id"] = f"cell-{cell.id}"
         if "replies" in about(cell) and "..." in cell.source:
-            _make_choice(html, cell, question=body.contents[-1] if body.contents else None)
+            _make_choice(html, cell, question=cells[-1] if cells else None)
         elif about(cell).get("kind") in ("exercise", "derivation"):
             _make_task(html, cell, place)
             tasks[place] = cell.source
         elif "hide-input" in tags and (source := html.select_one(".source")):
             source.replace_with(parse(part("folded_code", source)))
         _caption_stills(html, run.widgets)
-        body.append(html)
+        cells.append(html)
+    body = parse("")
+    body.extend(cells)
     link_pages(body, {other.name for other in lessons})
+    pictures = _take_pictures(body, f"assets/pictures/{lesson.stem}")
 
     title, bold = body.select_one("h1"), body.select(".cell:first-child strong")
     is_shipped = any(lesson.samefile(shipped) for shipped in shipped_lessons())
@@ -64,6 +70,7 @@ def lesson_page(run: Run, lesson: Path, lessons: list[Path]) -> Page:
         sections={str(heading["id"]): heading.get_text() for heading in body.select(".markdown h2[id]")},
         exercises=[cell.id for cell in run.notebook.cells if about(cell).get("kind") == "exercise"],
         body=str(body),
+        pictures=pictures,
         notebook=_without_outputs(run.notebook),
         steps=names.published(steps, tasks, public=is_shipped) if tasks else b"",
     )
@@ -80,7 +87,7 @@ def _make_choice(html: Tag, cell: NotebookNode, question: Tag | None) -> None:
     """A button for each letter. If the `question` ends with a list as long, its items go on the buttons."""
     replies = about(cell)["replies"]
     labels = [f"<strong>({letter})</strong>" for letter in replies]
-    items = question.select(":scope > ul:last-of-type > li") if isinstance(question, Tag) else []
+    items = question.select(":scope > ul:last-of-type > li") if question else []
     if len(items) == len(replies):
         labels = [item.decode_contents() for item in items]
         items[0].find_parents("ul")[0].decompose()
@@ -106,6 +113,21 @@ def _caption_stills(html: Tag, widgets: Widgets) -> None:
     for stage in html.select("figure.stage"):
         if json.loads(widgets[str(stage["data-widget"])]["scene"])["live"]:
             stage.insert_before(parse(part("still")))
+
+
+def _take_pictures(body: BeautifulSoup, folder: str) -> dict[str, bytes]:
+    """Move the pictures and stages to files, so that the words need not wait for them."""
+    files = {}
+    for number, image in enumerate(body.select(".picture img[src^='data:image/png;base64,']")):
+        name = f"{folder}/{number}.png"
+        files[name] = b64decode(str(image["src"]).partition(",")[2])
+        image["src"] = quote(name)
+    for number, script in enumerate(body.select("figure.stage > script")):
+        # A page opened from disk may load scripts, but no data. So this one fills its own element.
+        name = f"{folder}/{number}.js"
+        files[name] = f"document.currentScript.text = {json.dumps(script.string)}".encode()
+        script.replace_with(body.new_tag("script", attrs={"data-src": quote(name)}))
+    return files
 
 
 def link_pages(body: BeautifulSoup, published: set[str]) -> None:
@@ -138,7 +160,7 @@ def render_site(pages: list[Page], python: Mapping[str, int]) -> dict[str, bytes
     site = {"index.html": fill("index.html", title=say("PCA and kernel PCA"), **common).encode()}
     for before, page, after in zip([None, *pages], pages, [*pages[1:], None], strict=False):
         html = fill("lesson.html", title=page.title, page=page, before=before, after=after, **common)
-        site[page.file] = html.encode()
+        site |= {page.file: html.encode(), **page.pictures}
         if python and page.steps:
             site[f"assets/python/{page.name}.steps"] = page.steps
     return site

@@ -44,6 +44,8 @@ def render_cell(cell: NotebookNode, widgets: Widgets, folder: Path) -> Tag:
     page = parse(html)
     for table in page.select("table"):
         table.wrap(page.new_tag("div", attrs={"class": "scroller"}))
+    for corner in page.select("th:empty"):
+        corner.name = "td"  # a screen reader would announce a heading with no name
     for block in page.select("pre"):
         block["style"] = f"--columns: {max(map(len, block.get_text().splitlines()), default=1)}"
     for unwanted in page.select(".anchor-link, p:has(> .pcalab-needs-kernel)"):

@@ -1,6 +1,6 @@
 // Starts a lesson's page: its menu, stages, exercises and mathematics.
 
-const WIDE = "pre:not(.pcalab-problem), .scroller, .picture, mjx-container[display], .pcalab-step td";
+const WIDE = "pre, .scroller, .picture, mjx-container[display], .pcalab-step td";
 
 // Whatever is cut at its edge gets a sign of more, and can be scrolled by keyboard.
 function markIfCut(part) {
@@ -21,6 +21,8 @@ function finish(part) {
 }
 
 async function mountOnPage(figure) {
+  const script = figure.querySelector("script");
+  await new Promise((onload, onerror) => Object.assign(script, { onload, onerror, src: script.dataset.src }));
   if (!(await mountStage(figure)).live) return;
   figure.querySelectorAll(".pcalab-control, .pcalab-grip").forEach((part) => part.remove());
   figure.querySelector(".pcalab-stage").role = "img";
@@ -46,11 +48,13 @@ async function start() {
   await MathJax.startup.promise;
   startTasks();
   // A cell at a time, so that the top of a long page can be read and dragged at once.
+  const stages = [];
   for (const part of document.querySelectorAll(".cell, nav")) {
-    await Promise.all([...part.querySelectorAll(".stage")].map(mountOnPage));
     finish(part);
+    stages.push(...[...part.querySelectorAll(".stage")].map(mountOnPage));
     await new Promise((resume) => setTimeout(resume));
   }
+  await Promise.all(stages);
   document.body.dataset.ready = "";
 }
 

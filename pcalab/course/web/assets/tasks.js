@@ -9,6 +9,7 @@ const words = (name) => document.querySelector(`[data-words="${name}"]`).innerHT
 // The worker starts at the first request. Ending it is the only way out of an endless loop.
 const python = {
   worker: null,
+  news: {}, // the worker's latest: {progress} from 0 to 1, and then {started}
   waiting: new Map(),
   requests: 0,
 
@@ -19,7 +20,10 @@ const python = {
       this.worker.onerror = () => this.end("not-loaded");
       this.worker.onmessage = ({ data }) => {
         if (data.failure) return this.end(data.failure);
-        if (!data.id) return this.waiting.forEach(({ onNews }) => onNews(data));
+        if (!data.id) {
+          this.news = data;
+          return this.waiting.forEach(({ onNews }) => onNews(data));
+        }
         this.waiting.get(data.id).resolve(data);
         this.waiting.delete(data.id);
       };
@@ -33,6 +37,7 @@ const python = {
     this.worker.onmessage = this.worker.onerror = null;
     this.worker.terminate();
     this.worker = null;
+    this.news = {};
     this.waiting.forEach(({ resolve }) => resolve({ failure }));
     this.waiting.clear();
   },
@@ -59,7 +64,7 @@ function startTask(task) {
 
   async function submit() {
     if (!canCheck) return (note.innerHTML = document.querySelector("#no-checks").innerHTML);
-    if (task.ariaBusy === "true") return;
+    if (!stop.hidden) return;
     const source = area.value;
     const showNews = ({ progress: fraction, started }) => {
       progress.hidden = Boolean(started);
@@ -67,14 +72,12 @@ function startTask(task) {
       const text = words(started ? "running" : "loading");
       if (note.innerHTML !== text) note.innerHTML = text;
     };
-    task.ariaBusy = "true";
-    showNews({});
+    showNews(python.news);
     stop.hidden = false;
     const { html, status, failure } = await python.run({ place, source }, showNews);
     if (document.activeElement === stop) check.focus();
     stop.hidden = progress.hidden = true;
     note.innerHTML = failure ? words(failure) : "";
-    task.ariaBusy = "false";
     if (failure) return;
     showReply(task, html, status);
     if (area.value === source) keep(status);
