@@ -15,7 +15,7 @@ RUN = "request => python.run(request)"
 NOT_FOR_A_PAGE = re.compile(r".{0,40}(?:\$|Shift\+Enter|Run →|[Rr]un (?:the|this|its) cell).{0,40}")
 PROSE = """main => {
   const copy = main.cloneNode(true);
-  for (const part of copy.querySelectorAll("pre, code, textarea, mjx-container, figure, .keys")) part.remove();
+  for (const part of copy.querySelectorAll("pre, code, .editor, .keys, mjx-container, figure")) part.remove();
   return copy.textContent;
 }"""
 CUT_WITH_NO_SIGN = """main => [...main.querySelectorAll(":not(.cut, figure *, mjx-container *)")]
