@@ -8,8 +8,33 @@ from pcalab.derivation.symbols import N, Q, U, Xc, w
 from pcalab.exercises.checker import ChoiceExercise, CodeExercise, Mistake, NumberExercise
 from pcalab.exercises.compare import up_to_sign
 from pcalab.exercises.inputs import AWKWARD
+from pcalab.exercises.prediction import Prediction
 from pcalab.exercises.steps import StepExercise
 from pcalab.variance import centre, covariance
+
+between = Prediction(
+    right="c",
+    options={
+        "Through a, the farther point": "That keeps all of $a$. But a small turn away costs almost nothing "
+        "of $a$'s square, and gains a good deal of $b$'s.",
+        "Upwards, through the gap between a and b": "That is nearly the worst. A negative score has a "
+        "positive square, so the two points need not be on the same side.",
+        "Nearly level, below both points": "One score is then large and positive, and the other large and "
+        "negative. Both points count, and the farther one counts for more.",
+    },
+)
+
+level = Prediction(
+    right="b",
+    options={
+        "At every angle, since the axes are perpendicular": "Maths and English are perpendicular axes too, "
+        "and their covariance is 359.8.",
+        "Only when the axes lie along the eigenvectors": "Seen from there, the cloud slopes neither up nor "
+        "down. At any other angle it slopes.",
+        "At no angle, since the marks are related": "The marks are, but two blends of them need not be. "
+        "Look for axes from which the cloud does not slope.",
+    },
+)
 
 _Q, _w = np.array([[5.0, 2.0], [2.0, 2.0]]), np.array([0.6, 0.8])
 
@@ -120,7 +145,7 @@ wrong_way_round = CodeExercise(
             lambda X: _eigenvectors(X)[:, 1],
             "Column 1 is the last only if there are two. Count from the end.",
         ),
-        Mistake(lambda X: _eigenvectors(X)[0], "That is another row. The end was right; the rows are not."),
+        Mistake(lambda X: _eigenvectors(X)[0], "That is another row. An eigenvector is a column."),
         Mistake(
             lambda X: np.linalg.eig(covariance(X)).eigenvectors[:, 0],
             "`eig` promises no order, so its first column is the best only by luck. Choose by `values`.",
@@ -130,7 +155,7 @@ wrong_way_round = CodeExercise(
 
 misprint = ChoiceExercise(
     solution="c",
-    why="The diagonal adds up to 1796.93 and the eigenvalues to 1753.62. Both should be the total variance. "
+    why="The diagonal adds up to about 1797 and the eigenvalues to 1754. Both should be the total variance. "
     "The top left entry is an eigenvalue, copied by mistake, and the other two numbers are swapped.",
     hints=["Which number stayed the same while you turned the axes?"],
     wrong={

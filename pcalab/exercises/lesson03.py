@@ -7,9 +7,34 @@ from pcalab.derivation import norm2, orthonormal, tr
 from pcalab.derivation.symbols import W, Z, k
 from pcalab.exercises.checker import ChoiceExercise, CodeExercise, Mistake, NumberExercise
 from pcalab.exercises.inputs import AWKWARD, Case, Draw
+from pcalab.exercises.prediction import Prediction
 from pcalab.exercises.steps import StepExercise
 from pcalab.lagrangian import eigenpairs
 from pcalab.variance import centre
+
+tilted = Prediction(
+    right="c",
+    options={
+        "About 500": "That would be so if physics had little to do with the other marks. But in the right "
+        "picture the residuals grow steadily with maths.",
+        "About 300": "A tilt does better than that. It removes all the slope in the right picture, and the "
+        "slope is most of each residual.",
+        "Less than 50": "The three marks move together, so the cloud is nearly flat. Only its thickness "
+        "is lost.",
+    },
+)
+
+through_origin = Prediction(
+    right="a",
+    options={
+        "Almost at the mean of the cloud": "The cloud is far from the origin, so the line must first of all "
+        "reach it. Its shape hardly counts.",
+        "Parallel to the first principal axis": "That line passes well below the cloud, so every student "
+        "would have a long residual.",
+        "Along the maths axis": "Maths has the greater variance, but that line would lose the whole of "
+        "every English mark.",
+    },
+)
 
 decoded_length = StepExercise(
     above=norm2(Z @ W.T),
@@ -40,7 +65,7 @@ _code = _sample @ _axes
 
 on_paper = NumberExercise(
     solution=[*_code, _sample @ _sample - _code @ _code],
-    parts=["$z_1$", "$z_2$", "squared residual"],
+    parts=["score on $w_1$", "score on $w_2$", "squared residual"],
     why="The code is $(w_1^\\top \\tilde x,\\ w_2^\\top \\tilde x) = (4, -1)$. It decodes to "
     "$4w_1 - w_2 = (7, 2, 10)/3$, which misses by $(2, -2, -1)/3$. Pythagoras is quicker: $18 - 16 - 1 = 1$.",
     hints=[
@@ -80,7 +105,7 @@ lengths = CodeExercise(
     ],
     draw=_table_and_axes,
     why="The error is the mean of the *squared* lengths. Pythagoras is about squares, so only they "
-    "trade against the variance. Plain lengths pose a different problem, with a different best line.",
+    "make a fixed sum with the variance. Plain lengths pose another problem, with another best line.",
     hints=["The error is in marks². What is the unit of `np.linalg.norm(residuals, axis=1)`?"],
     planted=Mistake(
         lambda X, W: _misses(X, W).mean(), "Doubling the data doubles its answer. An error would quadruple."

@@ -8,8 +8,44 @@ from pcalab.derivation.symbols import Q, u_, w
 from pcalab.exercises.checker import ChoiceExercise, CodeExercise, Mistake, NumberExercise
 from pcalab.exercises.compare import up_to_sign
 from pcalab.exercises.inputs import Case, Draw
+from pcalab.exercises.prediction import Prediction
 from pcalab.exercises.steps import StepExercise
 from pcalab.variance import covariance
+
+uphill = Prediction(
+    right="b",
+    options={
+        "Along the circle": "Then a step along the circle would take you higher, and you would not be at "
+        "its highest point.",
+        "Straight out of the circle": "Any part along the circle would lead higher. So all that is left is "
+        "the part that you may not follow.",
+        "Nowhere: the ground is flat there": "Your *path* is flat there. The bowl is not: it goes on rising "
+        "outside the circle.",
+    },
+)
+
+race = Prediction(
+    right="a",
+    options={
+        "The long cloud": "Its $Q$ stretches one direction far more than the other, so that direction soon "
+        "makes up nearly all of $w$.",
+        "The rounder cloud": "Its $Q$ stretches all directions nearly alike, so it hardly turns $w$.",
+        "Neither: they have the same axes": "The axes decide where the steps end. The eigenvalues decide "
+        "how large the steps are.",
+    },
+)
+
+same_plane = Prediction(
+    right="c",
+    options={
+        "Less, since w₁ keeps less than u₁": "$w_1$ does keep less. But $w_2$ keeps more than $u_2$, by "
+        "the same amount.",
+        "More, since w₂ keeps more than u₂": "$w_2$ does keep more. But $w_1$ keeps less than $u_1$, by "
+        "the same amount.",
+        "The same": "The two squared scores of a point add up to its squared distance from the centre of "
+        "the picture, and a turn does not change that.",
+    },
+)
 
 on_paper = NumberExercise(
     solution=np.linalg.eigvalsh([[5.0, 2.0], [2.0, 2.0]])[::-1],
@@ -41,7 +77,7 @@ second_axis = StepExercise(
     "$u_1^\\top Q w = \\lambda_1 u_1^\\top w = 0$, only $\\mu = 0$ is left. So $Qw = \\beta w$ again, "
     "and the best eigenvector perpendicular to $u_1$ is $u_2$.",
     hints=[
-        "The first two terms are those of the derivation above.",
+        "The first two terms are those of the Lagrangian for one axis.",
         "$u_1^\\top w$ is a sum of (entry of $u_1$) × (entry of $w$). Differentiate it by one entry of $w$.",
     ],
     mistakes=[
@@ -155,7 +191,7 @@ power = CodeExercise(
     "even need $Q$ itself, which is why methods for huge tables start from this idea.",
     hints=["A step has two parts: multiply by `cov`, then divide by `np.linalg.norm` of the result."],
     mistakes=[
-        Mistake(_unscaled, "The direction is right, but the length runs away. Scale it to 1 at each step."),
+        Mistake(_unscaled, "The direction is right, but the length is not 1. Scale it to 1 at each step."),
         Mistake(
             lambda Q, start, steps: power_iteration(Q, start, 1),
             "Every step begins again from `start`. Feed each result into the next step.",

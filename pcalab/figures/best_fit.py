@@ -6,19 +6,20 @@ import numpy as np
 import pandas as pd
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 
 from pcalab.arrays import Array
 from pcalab.figures.canvas import DATA, FAINT, FIRST, INK, PROJECTION, SECOND, canvas
-from pcalab.figures.drawing.lines import (
-    best_angle,
-    line_through,
-    segments,
-    with_exactly,
-)
+from pcalab.figures.drawing.cloud import MOST_DRAWN, Cloud
+from pcalab.figures.drawing.lines import best_angle, line_through, segments, with_exactly
+from pcalab.figures.drawing.readouts import decimals_for, signed
+from pcalab.figures.drawing.vectors import CIRCLE, ORIGIN, arrow
+from pcalab.figures.labels import as_typed
 from pcalab.lagrangian import principal_axes
+from pcalab.language import say
 from pcalab.projection import direction, error_along, shadows
 from pcalab.reconstruction import decode, encode
-from pcalab.stage import Choice, Slider, Stage, along
+from pcalab.stage import Choice, Slider, Stage, along, turning
 from pcalab.variance import centre
 
 
@@ -43,105 +44,146 @@ def _draw_box(ax: Axes, half: float, names: list[str]) -> None:
     ):
         slope = np.degrees(np.arctan2(along_edge[1], along_edge[0]))
         x, y = half * np.array(place) @ _CAMERA
-        ax.text(x, y, f"{name} →", rotation=slope, ha="center", va="center")
+        ax.text(x, y, f"{name} →", rotation=slope, ha="center", va="center", **as_typed())
     ax.set(xlim=(-1.6 * half, 1.6 * half), ylim=(-1.6 * half, 1.6 * half), aspect="equal")
     ax.set_axis_off()
 
 
 def tilt_the_plane(marks: pd.DataFrame) -> Stage:
-    """A plane through the mean of a cloud in three dimensions, seen from outside and edge-on."""
-    Xc = centre(marks.to_numpy())
+    """A plane through the mean of any three columns, seen from outside and edge-on."""
+    if marks.shape[1] != 3:
+        raise ValueError(say("A tilted plane takes three columns, not {n}.", n=marks.shape[1]))
+    floor, wall = Cloud(marks.dropna().iloc[:, :2]), Cloud(marks.dropna().iloc[:, 1:])
+    Xc = centre(marks.dropna().to_numpy())
+    drawn, decimals = Xc[:MOST_DRAWN], decimals_for(Xc.var(axis=0).sum(), 6)
     normal = principal_axes(Xc)[1][:, 2]
     normal = normal * np.copysign(1, normal[2])
     best = (np.degrees([np.arccos(normal[2]), np.arctan2(-normal[1], -normal[0])]) % 360).tolist()
-    alt = "A plane tilts through a cloud of three subjects. Red residuals join each student to the plane."
+    alt = say("A plane through a cloud in three dimensions. Red residuals join each point to the plane.")
     figure, (ax, edge) = canvas(alt, columns=2, size=(7.2, 3.8), gridspec_kw={"wspace": 0.08})
     half, reach = float(np.abs(Xc).max()), 1.08 * float(np.linalg.norm(Xc, axis=1).max())
-    _draw_box(ax, half, [str(name).replace("english", "English") for name in marks.columns])
-    ax.set_title("the cloud and the plane", size=10)
+
+    def on_floor(directions: Array) -> Array:
+        return half * (0.8 * directions @ _CAMERA[:2] - _CAMERA[2])
+
+    _draw_box(ax, half, [*floor.names, wall.names[1]])
+    ax.plot(*on_floor(CIRCLE).T, ":", color=SECOND, lw=1)
+    ax.set_title(say("the arrow is the heading"), size=10)
+    (pointer,) = ax.plot([], [], color=INK, lw=1.6)
     (sheet,) = ax.fill([0], [0], alpha=0.2, lw=1)
     square = 0.85 * reach * np.array([[1, 0.8], [1, -0.8], [-1, -0.8], [-1, 0.8]])
 
     edge.set(xlim=(-reach, reach), ylim=(-reach, reach), aspect="equal")
-    edge.set(xlabel="uphill, within the plane (marks)", ylabel="off the plane (marks)")
-    edge.axhline(0, color=INK, lw=1.3)
+    edge.set_xlabel(floor.in_units(say("along the heading")))
+    edge.set_ylabel(wall.in_units(say("{name}, centred", name=wall.names[1])), **as_typed())
+    (line,) = edge.plot([], [], color=INK, lw=1.3)
     readout = edge.set_title(" ", size=10)
     layers = [
         [
             *panel.plot([], [], color=PROJECTION, lw=0.9),
-            *panel.plot([], [], "o", color=PROJECTION, ms=2.5),
-            *panel.plot([], [], "o", color=DATA, ms=4.5),
+            *panel.plot([], [], "o", color=DATA, ms=0.9 * floor.dot_size),
         ]
         for panel in (ax, edge)
     ]
 
     def update(tilt: float, heading: float) -> list[Artist]:
-        frame = plane_frame(tilt, heading)
-        W = frame[:, :2]
+        W, from_the_side = plane_frame(tilt, heading)[:, :2], plane_frame(0, heading)[:, [0, 2]]
         rebuilt = decode(encode(Xc, W), W)
-        for (residuals, feet, dots), view in zip(layers, (_CAMERA, frame[:, [0, 2]]), strict=True):
-            residuals.set_data(segments(Xc @ view, rebuilt @ view))
-            feet.set_data((rebuilt @ view).T)
-            dots.set_data((Xc @ view).T)
+        for (residuals, dots), view in zip(layers, (_CAMERA, from_the_side), strict=True):
+            residuals.set_data(segments(drawn @ view, rebuilt[:MOST_DRAWN] @ view))
+            dots.set_data((drawn @ view).T)
         is_best = [tilt, heading] == best
         sheet.set(xy=decode(square, W) @ _CAMERA, color=FIRST if is_best else SECOND)
-        error = np.sum((Xc - rebuilt) ** 2) / len(Xc)
-        readout.set_text(f"edge-on: error {error:.1f}{', the least' if is_best else ''}")
-        return [sheet, *layers[0], *layers[1], readout]
+        pointer.set_data(arrow(on_floor(ORIGIN), on_floor(direction(heading)), half / 8))
+        line.set_data(line_through(ORIGIN, direction(tilt), 2 * reach))
+        error = signed(np.sum((Xc - rebuilt) ** 2) / len(Xc), decimals)
+        readout.set_text(
+            say("edge-on: error {error}, the least", error=error)
+            if is_best
+            else say("edge-on: error {error}", error=error)
+        )
+        return [pointer, sheet, *layers[0], line, *layers[1], readout]
 
-    ranges = {"tilt": np.arange(0.0, 91, 5), "heading": np.arange(0.0, 360, 15)}
-    controls = {
-        name: Slider(name.title(), with_exactly(values, at), 0, shown="{:.0f}°", stops={f"Best {name}": at})
-        for (name, values), at in zip(ranges.items(), best, strict=True)
-    }
-    return Stage(figure, update, controls)
+    tilts = with_exactly(np.arange(0.0, 91, 5), best[0])
+    headings = with_exactly(np.arange(0.0, 360, 15), best[1])
+    by_edge = [turning(edge, tilts)]
+    by_floor = [along(ax, *on_floor(np.array([direction(angle) for angle in headings])).T)]
+    tilt = Slider(say("Tilt"), tilts, 0, shown="{:.0f}°", tracks=by_edge, stops={say("Best tilt"): best[0]})
+    heading = Slider(
+        say("Heading"), headings, 0, shown="{:.0f}°", tracks=by_floor, stops={say("Best heading"): best[1]}
+    )
+    return Stage(figure, update, {"tilt": tilt, "heading": heading})
+
+
+def _frame_with_origin(ax: Axes, cloud: Cloud, farthest: Array) -> None:
+    """Room for the cloud with its mean anywhere from the origin to `farthest`."""
+    cloud.frame(ax)
+    span = (np.abs(farthest).max() / 2 + 0.9 * cloud.reach) * np.array([-1, 1])
+    ax.set(xlim=farthest[0] / 2 + span, ylim=farthest[1] / 2 + span)
+    ax.plot(0, 0, "+", color=INK, ms=12)
+    ax.annotate(say("origin"), (0, 0), (8, -16), textcoords="offset points")
+
+
+def cloud_and_origin(marks: pd.DataFrame) -> Figure:
+    cloud = Cloud(marks)
+    alt = say("The cloud with its first principal axis, which passes the origin at a distance.")
+    figure, ax = canvas(alt, size=(4.2, 3.3))
+    _frame_with_origin(ax, cloud, cloud.mean)
+    axis = line_through(cloud.mean, direction(cloud.best), 4 * cloud.reach)
+    ax.plot(*axis, "--", color=FIRST, label=say("first principal axis"))
+    ax.plot(*cloud.drawn.T, "o", color=DATA, ms=0.8 * cloud.dot_size)
+    ax.legend(loc="lower right", frameon=False)
+    return figure
 
 
 def move_the_cloud(marks: pd.DataFrame) -> Stage:
-    """The cloud slides away from the origin, and is fitted by a line with or without centring."""
-    Xc, mean = centre(marks.to_numpy()), marks.mean().to_numpy()
-    real = float(np.linalg.norm(mean))
-    offsets, away = with_exactly(np.arange(0.0, 181, 3), real), mean / real
-    alt = "The cloud moves away from the origin. Without centring the fitted line swings towards its mean."
+    """Any two columns slide away from the origin, and are fitted by a line with or without centring."""
+    cloud = Cloud(marks)
+    real = float(np.linalg.norm(cloud.mean))
+    # A table that is centred already has no direction of its own to slide in.
+    away = cloud.mean / real if real > 1e-9 * cloud.reach else direction(cloud.best + 45)
+    farthest = max(1.45 * real, 2 * cloud.reach)
+    offsets = with_exactly(np.linspace(0, farthest, 61), real)
+    alt = say("The cloud moves away from the origin. Without centring the fitted line turns towards it.")
     figure, (ax, curves) = canvas(alt, columns=2, size=(7.2, 3.6), gridspec_kw={"wspace": 0.08})
-    ax.set(xlim=(-85, 195), ylim=(-85, 195), aspect="equal", xlabel="maths (marks)", ylabel="English (marks)")
-    ax.plot(0, 0, "+", color=INK, ms=12)
-    ax.annotate("origin", (0, 0), (25, -62), arrowprops={"arrowstyle": "-", "color": FAINT})
+    _frame_with_origin(ax, cloud, farthest * away)
     (residuals,) = ax.plot([], [], color=PROJECTION, lw=0.9)
     (line,) = ax.plot([], [], color=INK, lw=1.5)
-    (dots,) = ax.plot([], [], "o", color=DATA, ms=4)
+    (dots,) = ax.plot([], [], "o", color=DATA, ms=0.8 * cloud.dot_size)
     heading = ax.set_title(" ", size=10)
 
-    def fit(offset: float, centring: bool) -> tuple[Array, Array, float, float]:
-        X = Xc + offset * away
-        anchor = X.mean(axis=0) if centring else np.zeros(2)
-        angle = best_angle(X - anchor)
-        return X, anchor, angle, error_along(X - anchor, direction(angle))
+    def fit(offset: float, centring: bool) -> tuple[float, float]:
+        seen = cloud.Xc if centring else cloud.Xc + offset * away
+        angle = best_angle(seen)
+        return angle, error_along(seen, direction(angle))
 
-    curves.plot(offsets, [fit(at, False)[3] for at in offsets], color=PROJECTION, label="not centred")
-    curves.plot(offsets, [fit(at, True)[3] for at in offsets], "--", color=FIRST, label="centred")
-    curves.set(
-        xlim=(0, 180),
-        ylim=(0, 1.1 * curves.dataLim.y1),
-        xlabel="from origin to mean (marks)",
-        ylabel="error (marks²)",
-    )
+    curves.plot(offsets, [fit(at, False)[1] for at in offsets], color=PROJECTION, label=say("not centred"))
+    curves.plot(offsets, [fit(at, True)[1] for at in offsets], "--", color=FIRST, label=say("centred"))
+    curves.set(xlim=(0, farthest), ylim=(0, max(1.1 * curves.dataLim.y1, cloud.total / 100)))
+    curves.set_xlabel(cloud.in_units(say("from origin to mean")))
+    curves.set_ylabel(cloud.in_units(say("error"), squared=True))
     curves.legend(loc="lower right", frameon=False)
     (cursor,) = curves.plot([], [], "o", color=INK, clip_on=False)
     readout = curves.set_title(" ", size=10)
 
     def update(offset: float, centring: bool) -> list[Artist]:
-        X, anchor, angle, error = fit(offset, centring)
+        angle, error = fit(offset, centring)
+        X, anchor = cloud.drawn - cloud.mean + offset * away, offset * away if centring else ORIGIN
         residuals.set_data(segments(X, anchor + shadows(X - anchor, direction(angle))))
-        line.set_data(line_through(anchor, direction(angle), 300))
+        line.set_data(line_through(anchor, direction(angle), 2 * farthest))
         dots.set_data(X.T)
         cursor.set_data([offset], [error])
-        heading.set_text(f"line at {angle:.1f}°")
-        readout.set_text(f"error {error:.1f}")
+        heading.set_text(say("line at {angle:.1f}°", angle=angle))
+        readout.set_text(say("error {error}", error=signed(error, cloud.decimals)))
         return [residuals, line, dots, heading, cursor, readout]
 
-    tracks = [along(curves, offsets), along(ax, *np.outer(away, offsets))]
-    slider = Slider("Offset", offsets, real, shown="{:.0f}", tracks=tracks, stops={"Real marks": real})
-    return Stage(
-        figure, update, {"offset": slider, "centring": Choice("Centring", {"Off": False, "On": True})}
+    slider = Slider(
+        say("Offset"),
+        offsets,
+        real,
+        shown=lambda offset: signed(offset, decimals_for(farthest, 3)),
+        tracks=[along(curves, offsets), along(ax, *np.outer(away, offsets))],
+        stops={say("Real data"): real},
     )
+    centring = Choice(say("Centring"), {say("Off"): False, say("On"): True})
+    return Stage(figure, update, {"offset": slider, "centring": centring})

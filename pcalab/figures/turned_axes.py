@@ -1,11 +1,12 @@
 """Lesson 02: a pair of axes that turns, and the covariance that is seen from it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 
 import numpy as np
 import pandas as pd
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 
 from pcalab.arrays import Array
 from pcalab.figures.canvas import DATA, FAINT, FIRST, INK, PROJECTION, SECOND, canvas
@@ -22,14 +23,14 @@ from pcalab.figures.drawing.lines import (
 from pcalab.figures.drawing.readouts import adding_up, decimals_for, signed
 from pcalab.lagrangian import eigenpairs
 from pcalab.language import say
-from pcalab.projection import shadows
+from pcalab.projection import angle_of, direction, shadows
 from pcalab.stage import Slider, Stage, along, turning
 from pcalab.variance import centre, covariance
 
 
 def _turning_axes(ax: Axes, origin: Array, reach: float) -> Callable[[float], list[Artist]]:
     lines = [*ax.plot([], [], color=INK, lw=1.3), *ax.plot([], [], "--", color=SECOND, lw=1.3)]
-    names = [ax.text(0, 0, name, ha="center", va="center") for name in ("z₁", "z₂")]
+    names = [ax.text(0, 0, name, ha="center", va="center", weight="bold") for name in "12"]
 
     def turn(angle: float) -> list[Artist]:
         for line, name, axis in zip(lines, names, frame_at(angle).T, strict=True):
@@ -40,48 +41,67 @@ def _turning_axes(ax: Axes, origin: Array, reach: float) -> Callable[[float], li
     return turn
 
 
-def two_students(marks: pd.DataFrame, a: int, b: int) -> Stage:
-    """Two students' coordinates on turning axes, and the sum of their squares on each axis."""
-    cloud = Cloud(marks)
-    mean, points = cloud.mean, cloud.table.loc[[a, b]].to_numpy()
-    pair = points - mean
-    best, total = best_angle(pair), float(np.sum(pair**2))
-    angles = with_exactly(DEGREES, best)
-    alt = "Axes turn under two students. What their squares gain on one, they lose on the other."
-    figure, (ax, curves) = canvas(alt, columns=2, size=(7.2, 3.6), gridspec_kw={"wspace": 0.08})
+def _draw_pair(ax: Axes, cloud: Cloud, rows: list[Hashable]) -> tuple[Array, Artist]:
+    """Two rows, named a and b and joined to the mean. Gives them centred, and their dots."""
+    points = cloud.table.loc[rows].to_numpy()
     cloud.frame(ax)
-    ax.plot(*cloud.drawn.T, "o", color=FAINT, ms=3)
-    turn = _turning_axes(ax, mean, cloud.reach)
-    (drops,) = ax.plot([], [], ":", color=PROJECTION, lw=1.2)
-    (feet,) = ax.plot([], [], "o", color=PROJECTION, ms=4)
-    (dots,) = ax.plot(*points.T, "o", color=DATA, ms=7)
+    ax.plot(*segments(np.array([cloud.mean] * 2), points), ":", color=DATA, lw=1)
     for name, point in zip("ab", points, strict=True):
-        ax.annotate(name, point, (0, 7), textcoords="offset points", ha="center", color=DATA, weight="bold")
-    coordinates = ax.set_title(" ", size=10)
+        ax.annotate(name, point, (0, 8), textcoords="offset points", ha="center", color=DATA, weight="bold")
+    return points - cloud.mean, ax.plot(*points.T, "o", color=DATA, ms=8, zorder=3)[0]
+
+
+def the_pair(marks: pd.DataFrame, a: Hashable, b: Hashable) -> Figure:
+    cloud = Cloud(marks)
+    figure, ax = canvas(say("Two points, a and b, each joined to the mean of the cloud."), size=(4.2, 3.2))
+    ax.plot(*cloud.drawn.T, "o", color=FAINT, ms=3)
+    _draw_pair(ax, cloud, [a, b])
+    ax.plot(*cloud.mean, "+", color=INK, ms=11, label=say("the mean"))
+    ax.legend(loc="lower right", handletextpad=0, borderpad=0.3)
+    return figure
+
+
+def two_students(marks: pd.DataFrame, a: Hashable, b: Hashable) -> Stage:
+    """Two students' scores on a turning axis, and the sum of their squares on it and across it."""
+    cloud = Cloud(marks)
+    alt = say("Axes turn under two students. What their squares gain on one, they lose on the other.")
+    figure, (ax, curves) = canvas(alt, columns=2, size=(7.2, 3.6), gridspec_kw={"wspace": 0.08})
+    pair, dots = _draw_pair(ax, cloud, [a, b])
+    mean, total = cloud.mean, float(np.sum(pair**2))
+    through = {say("through a"): angle_of(pair[0]), say("through b"): angle_of(pair[1])}
+    stops = {say("Best angle"): best_angle(pair)}
+    angles = DEGREES
+    for angle in (through | stops).values():
+        angles = with_exactly(angles, angle)
+    turn = _turning_axes(ax, mean, cloud.reach)
+    (kept,) = ax.plot([], [], color=FIRST, lw=4.5, solid_capstyle="butt")
+    (lost,) = ax.plot([], [], "--", color=PROJECTION, lw=1.5)
+    heading = ax.set_title(" ", size=10)
 
     sums = np.array([np.sum((pair @ frame_at(angle)) ** 2, axis=0) for angle in angles])
-    curves.plot(angles, sums[:, 0], color=FIRST, label="on z₁")
-    curves.plot(angles, sums[:, 1], "--", color=SECOND, label="on z₂")
-    frame_angles(curves, 1.1 * total, cloud.in_units(say("sum of two squares"), squared=True))
-    curves.legend(loc="upper center", ncols=2, frameon=False)
+    curves.plot(angles, sums[:, 0], color=FIRST, lw=2.5, label=say("on axis 1"))
+    curves.plot(angles, sums[:, 1], "--", color=SECOND, lw=1, label=say("on axis 2"))
+    for name, angle in through.items():
+        curves.vlines(angle, 0, total, color=DATA, ls=":", lw=1)
+        curves.text(angle + 2, 0.02 * total, name, color=DATA, size=9)
+    frame_angles(curves, 1.2 * total, cloud.in_units(say("sum of two squares"), squared=True))
+    curves.legend(loc="upper center", ncols=2, frameon=False, borderpad=0, columnspacing=1)
     (cursor,) = curves.plot([], [], "-o", color=INK, lw=1, clip_on=False)
     readout = curves.set_title(" ", size=10)
 
     def update(angle: float) -> list[Artist]:
-        scores = pair @ frame_at(angle)
-        on_axes = mean + np.vstack([shadows(pair, axis) for axis in frame_at(angle).T])
+        scores, feet = pair @ frame_at(angle), mean + shadows(pair, direction(angle))
         squares = np.sum(scores**2, axis=0)
-        drops.set_data(segments(np.vstack([points, points]), on_axes))
-        feet.set_data(on_axes.T)
+        kept.set_data(segments(np.array([mean, mean]), feet))
+        lost.set_data(segments(feet, mean + pair))
         cursor.set_data([angle, angle], squares)
-        digits = decimals_for(cloud.reach, 2)
-        places = [f"({signed(z[0], digits)}, {signed(z[1], digits)})" for z in scores]
-        coordinates.set_text(say("a at {a}, b at {b}", a=places[0], b=places[1]))
+        first, second = (signed(score, decimals_for(cloud.reach, 3)) for score in scores[:, 0])
+        heading.set_text(say("on axis 1, a scores {a} and b {b}", a=first, b=second))
         readout.set_text("{} + {} = {}".format(*adding_up(squares, cloud.decimals)))
-        return [*turn(angle), drops, feet, dots, coordinates, cursor, readout]
+        return [*turn(angle), kept, lost, dots, heading, cursor, readout]
 
     tracks = [turning(ax, angles, mean), along(curves, angles)]
-    slider = Slider("Angle", angles, 45, shown="{:.1f}°", tracks=tracks, stops={"Best angle": best})
+    slider = Slider(say("Angle"), angles, 45, shown="{:.1f}°", tracks=tracks, stops=stops)
     return Stage(figure, update, {"angle": slider})
 
 
@@ -90,7 +110,7 @@ def turned_frame(marks: pd.DataFrame) -> Stage:
     cloud = Cloud(marks)
     X, mean, best, reach = cloud.drawn, cloud.mean, cloud.best, cloud.reach
     angles = with_exactly(DEGREES, best)
-    alt = "Axes turn through the cloud. Seen from the principal axes it lies level, with covariance zero."
+    alt = say("Axes turn through the cloud. Seen from the principal axes it lies level, with covariance 0.")
     figure, (ax, seen) = canvas(alt, columns=2, size=(7.2, 3.8), gridspec_kw={"wspace": 0.08})
     cloud.frame(ax)
     turn = _turning_axes(ax, mean, reach)
@@ -98,14 +118,14 @@ def turned_frame(marks: pd.DataFrame) -> Stage:
     total = ax.set_title(" \n ", size=10)
 
     seen.set(xlim=(-reach, reach), ylim=(-reach, reach), aspect="equal")
-    seen.set(xlabel=cloud.in_units("z₁"), ylabel=cloud.in_units("z₂"))
+    seen.set(xlabel=cloud.in_units(say("score on axis 1")), ylabel=cloud.in_units(say("score on axis 2")))
     seen.axhline(0, color=INK, lw=1.3)
     seen.axvline(0, color=SECOND, lw=1.3, ls="--")
     (dots,) = seen.plot([], [], "o", color=DATA, ms=4)
     seen.set_title(" \n ", size=12)  # room for the matrix
     for x, bracket in ((0.3, "["), (0.92, "]")):
         seen.text(x, 1.075, bracket, size=24, va="center", transform=seen.transAxes)
-    seen.text(0.3, 1.08, "covariance", ha="right", va="center", transform=seen.transAxes)
+    seen.text(0.3, 1.08, say("covariance"), ha="right", va="center", transform=seen.transAxes)
     entries = [
         seen.text(x, y, " ", ha="right", transform=seen.transAxes)
         for y in (1.095, 1.025)
@@ -119,11 +139,11 @@ def turned_frame(marks: pd.DataFrame) -> Stage:
         between = signed(Q[0, 1], cloud.decimals)
         for entry, text in zip(entries, [first, between, between, second], strict=True):
             entry.set_text(text)
-        total.set_text(say("variances on z₁ and z₂") + f"\n{first} + {second} = {both}")
+        total.set_text(say("variances on the two axes") + f"\n{first} + {second} = {both}")
         return [*turn(angle), dots, total, *entries]
 
-    stops = {"Best angle": best}
-    slider = Slider("Angle", angles, 0, shown="{:.2f}°", tracks=[turning(ax, angles, mean)], stops=stops)
+    tracks, stops = [turning(ax, angles, mean)], {say("Best angle"): best}
+    slider = Slider(say("Angle"), angles, 0, shown="{:.2f}°", tracks=tracks, stops=stops)
     return Stage(figure, update, {"angle": slider})
 
 
@@ -141,7 +161,7 @@ def change_the_correlation(marks: pd.DataFrame) -> Stage:
     X, mean = cloud.X, cloud.mean
     real = float(np.corrcoef(X.T)[0, 1])
     correlations = with_exactly(np.arange(-50, 51) / 50, real)
-    alt = (
+    alt = say(
         "As the correlation nears 1 or −1 the cloud closes onto a line, and the second eigenvalue falls to 0."
     )
     figure, (ax, curves) = canvas(alt, columns=2, size=(7.2, 3.6), gridspec_kw={"wspace": 0.08})
@@ -154,7 +174,7 @@ def change_the_correlation(marks: pd.DataFrame) -> Stage:
     curves.plot(correlations, spectrum[:, 0], color=FIRST, label="λ₁")
     curves.plot(correlations, spectrum[:, 1], "--", color=SECOND, label="λ₂")
     curves.set(xlim=(-1, 1), ylim=(0, 1.12 * spectrum.max()), xticks=[-1, -0.5, 0, 0.5, 1])
-    curves.set(xlabel="correlation", ylabel=cloud.in_units(say("variance"), squared=True))
+    curves.set(xlabel=say("correlation"), ylabel=cloud.in_units(say("variance"), squared=True))
     curves.legend(loc="upper center", ncols=2, frameon=False)
     (cursor,) = curves.plot([], [], "-o", color=INK, lw=1, clip_on=False)
     readout = curves.set_title(" ", size=10)
@@ -166,16 +186,16 @@ def change_the_correlation(marks: pd.DataFrame) -> Stage:
             line.set_data(line_through(mean, u, 2 * np.sqrt(abs(variance))))
         dots.set_data(changed[:MOST_DRAWN].T)
         cursor.set_data([correlation, correlation], variances)
-        share.set_text(f"the first axis keeps {variances[0] / variances.sum():.1%}")
+        share.set_text(say("the first axis keeps {share:.1%}", share=variances[0] / variances.sum()))
         readout.set_text("λ₁ = {}, λ₂ = {}".format(*adding_up(variances, cloud.decimals)))
         return [*axes, dots, share, cursor, readout]
 
     slider = Slider(
-        "Correlation",
+        say("Correlation"),
         correlations,
         real,
         shown=lambda value: signed(value, 2),
         tracks=[along(curves, correlations)],
-        stops={"Real marks": real},
+        stops={say("Real data"): real},
     )
     return Stage(figure, update, {"correlation": slider})

@@ -12,7 +12,7 @@ COVARIANCE = np.cov(MARKS.T, ddof=0)
 
 
 def words(stage, **values):
-    """The moving text, with each control at a value, or at the stop or option of that name."""
+    """The moving text, with each control at a value, or at the stop of that name."""
     for name, value in values.items():
         control = stage.controls[name]
         if value in getattr(control, "stops", {}):
@@ -23,8 +23,8 @@ def words(stage, **values):
 def test_two_students_share_a_fixed_sum():
     stage = turned_axes.two_students(MARKS, 2, 10)
     assert "5325.5 + 1186.5 = 6512.0" in words(stage, angle="Best angle")
-    assert "a at (67, 0)" in " ".join(words(stage, angle=24))
-    assert "b at (45, 0)" in " ".join(words(stage, angle=147))
+    assert "a scores 67.1" in " ".join(words(stage, angle=23.9))
+    assert "b 44.8" in " ".join(words(stage, angle=147.2))
 
 
 def test_the_covariance_vanishes_on_the_principal_axes_only():
@@ -50,15 +50,15 @@ def test_the_best_plane_loses_the_least_eigenvalue(seed):
     three = MARKS.assign(physics=MARKS @ rng.normal(size=2) + rng.normal(0, 10, 20))
     stage, least = best_fit.tilt_the_plane(three), np.linalg.eigvalsh(np.cov(three.T, ddof=0))[0]
     assert words(stage, tilt="Best tilt", heading="Best heading") == [
-        f"edge-on: error {least:.1f}, the least"
+        f"edge-on: error {least:.2f}, the least"
     ]
-    assert words(stage, tilt=0, heading=45) == [f"edge-on: error {three.physics.var(ddof=0):.1f}"]
+    assert words(stage, tilt=0, heading=45) == [f"edge-on: error {three.physics.var(ddof=0):.2f}"]
 
 
 def test_only_the_uncentred_line_feels_the_offset():
     stage, principal = best_fit.move_the_cloud(MARKS), ["line at 20.0°", "error 316.4"]
-    assert words(stage, offset="Real marks", centring=False) == ["line at 47.9°", "error 575.9"]
-    assert words(stage, offset="Real marks", centring=True) == principal
+    assert words(stage, offset="Real data", centring=False) == ["line at 47.9°", "error 575.9"]
+    assert words(stage, offset="Real data", centring=True) == principal
     assert words(stage, offset=0, centring=False) == principal
 
 
@@ -70,5 +70,29 @@ def test_the_arrows_line_up_at_four_places():
 
 def test_power_iteration_is_slower_on_the_rounder_cloud():
     stage = unit_circle.power_steps(COVARIANCE)
-    assert words(stage, step=5, cloud="The students") == ["0.34° to go"]
-    assert words(stage, step=12, cloud="A rounder cloud") == ["9° to go"]
+    assert words(stage, step=5, cloud=0) == ["0.34° to go"]
+    assert words(stage, step=12, cloud=1) == ["9° to go"]
+
+
+BILLS = datasets.penguins()[["bill_length_mm", "bill_depth_mm"]].iloc[:60] / 1000  # row 3 has gaps
+
+
+@pytest.mark.parametrize("shift", [0, -0.1, -BILLS.mean()], ids=["as given", "negative", "centred"])
+def test_any_two_columns_stay_in_sight_as_they_slide(shift):
+    stage = best_fit.move_the_cloud(BILLS + shift)
+    ax, offsets = stage.figure.axes[0], stage.controls["offset"].values
+    assert (ax.get_xlabel(), ax.get_ylabel()) == tuple(BILLS.columns)
+    low, high = np.transpose([ax.get_xlim(), ax.get_ylim()])
+    for offset in (offsets[0], offsets[-1]):
+        points = stage.update(offset, False)[2].get_xydata()
+        assert ((low < points) & (points < high)).all()
+    least = np.linalg.eigvalsh(np.cov(BILLS.dropna().T, ddof=0))[0]
+    shown = words(stage, offset=offsets[-1], centring=True)[1].removeprefix("error ")
+    assert float(shown.replace("−", "-")) == pytest.approx(least, rel=0.01)
+
+
+@pytest.mark.filterwarnings("error")
+def test_the_walk_takes_its_names_from_the_table_and_survives_a_flat_cloud():
+    stage = unit_circle.walk_the_circle(np.array([[1.0, 2], [2, 4]]), BILLS)
+    assert stage.figure.axes[0].get_xlabel() == "weight of bill_length_mm"
+    assert "Qw = 0.0000 w" in words(stage, angle="Least")
