@@ -7,7 +7,58 @@ from pcalab.arrays import Array
 from pcalab.exercises.checker import ChoiceExercise, CodeExercise, Mistake, NumberExercise
 from pcalab.exercises.compare import up_to_sign
 from pcalab.exercises.inputs import AWKWARD, Case, Draw
+from pcalab.exercises.prediction import Prediction
 from pcalab.variance import centre, covariance
+
+by_total = Prediction(
+    right="b",
+    options={
+        "None, or one pair": "The two rankings are much alike, but a class of four is narrow: a small "
+        "change of order carries a student over a cut.",
+        "About six": "Exactly six. They all lie near a cut, or are much better at one subject than at the "
+        "other.",
+        "About fifteen": "The two lines are only 25° apart, and both run along the cloud. Most students "
+        "stay where they are.",
+    },
+)
+
+how_sure = Prediction(
+    right="c",
+    options={
+        "Less than 1° either way": "The decimals are exact for these twenty students. They do not say how "
+        "much another twenty would differ.",
+        "About 3° either way": "That would take several hundred students. Among twenty, a few at the ends "
+        "of the cloud decide the angle.",
+        "More than 10° either way": "Twenty students are few, and this cloud is only about twice as long "
+        "as it is wide.",
+    },
+)
+
+furthest_line = Prediction(
+    right="a",
+    options={
+        "Forgetting to centre": "The marks are then measured from (0, 0), and the axis points roughly from "
+        "there to the mean.",
+        "Regression": "Its line is flatter than the first axis, but by less than 5°.",
+        "Least total length": "It gives less weight to the students far from the line, but that turns it "
+        "by only 4°.",
+    },
+)
+
+doubled = ChoiceExercise(
+    solution="a",
+    why="Doubling the marks doubles their standard deviation, so standardising undoes it. The total and "
+    "plain PCA both give English more weight than before.",
+    hints=["What happens to English's standard deviation, and to a centred mark divided by it?"],
+    wrong={
+        "b": "Plain PCA follows the spread. English now has four times its old variance, more than maths "
+        "has, and the axis turns towards it.",
+        "c": "In the new total, each old English mark counts twice. That is another line, with another "
+        "order.",
+        "d": "*Adding* to every mark changes nothing. *Multiplying* changes the spread, and two of the "
+        "three methods depend on that.",
+    },
+)
 
 _NEWCOMER, _MEAN, _AXIS = np.array([100, 70]), np.array([80.65, 94.75]), np.array([0.94, 0.34])
 

@@ -7,6 +7,77 @@ from pcalab.arrays import Array
 from pcalab.exercises.checker import ChoiceExercise, CodeExercise, Mistake, NumberExercise
 from pcalab.exercises.compare import up_to_sign
 from pcalab.exercises.inputs import AWKWARD, Case, Draw, apart, variances_of
+from pcalab.exercises.prediction import Prediction
+
+last_per_cent = Prediction(
+    right="c",
+    options={
+        "About 2 more": "That would be so if the components were all alike. But each has less variance "
+        "than the one before.",
+        "About 8 more": "The 21st component adds less than 1%, and each later one adds less still. Eight "
+        "cannot add 9%.",
+        "About 20 more": "It takes 41 in all. The last 9% needs almost as many components as the first 90%.",
+    },
+)
+
+least_error = Prediction(
+    right="b",
+    options={
+        "k = 3, the number of factors": "That is what we would like. But an axis made of noise still "
+        "rebuilds a little of any row, seen or unseen.",
+        "k = 20, all the components": "Twenty axes rebuild any row of twenty numbers exactly. The error "
+        "never rises on the way there.",
+        "About k = 10, and then it rises": "In many models the error on unseen rows does turn upwards. "
+        "This error cannot, as we will prove.",
+    },
+)
+
+one_giant = Prediction(
+    right="c",
+    options={
+        "Above average": "The giant raises the average above the other two factors, so this rule keeps "
+        "only one.",
+        "Elbow": "The sharpest bend comes straight after the giant, so this rule keeps only one.",
+        "Hidden cells": "It asks only whether one more axis improves the guesses, however strong the "
+        "earlier axes are.",
+    },
+)
+
+two_programs = Prediction(
+    right="b",
+    options={
+        "The same variances, and the same picture": "The mathematics leaves two small choices open, and "
+        "the programs make them differently.",
+        "Slightly other variances, and a mirror image": "Both differences come from conventions, and we "
+        "will account for each.",
+        "Quite other variances, and other clusters": "The eigenvectors of a table do not depend on the "
+        "program. Only signs and a common factor can differ here.",
+    },
+)
+
+new_unit = Prediction(
+    right="a",
+    options={
+        "It turns to magnesium": "Proline's standard deviation falls to 0.314, and magnesium's is then by "
+        "far the largest.",
+        "It stays on proline, as the wines are the same": "PCA sees numbers, and knows nothing of units. "
+        "Proline's variance is now a million times smaller.",
+        "It gives all 13 columns similar weights": "The other twelve columns are still in unlike units. "
+        "Look at the second-longest bar.",
+    },
+)
+
+zero_loading = ChoiceExercise(
+    solution="a",
+    why="The loading is the correlation of ash with the *first* score, and says nothing of the others. On "
+    "component 3, ash has a loading of 0.75.",
+    hints=["Read along the whole row for ash in the grid."],
+    wrong={
+        "b": "Every standardised column has variance 1. The variance of ash lies along other components.",
+        "c": "Look at the row for ash under component 3. A column may matter greatly to a later component.",
+        "d": "Ash and its alkalinity both follow component 3 closely, so they tend to rise together.",
+    },
+)
 
 on_paper = NumberExercise(
     solution=[3, 90],

@@ -7,7 +7,78 @@ from pcalab.arrays import Array
 from pcalab.exercises.checker import ChoiceExercise, CodeExercise, Mistake, NumberExercise
 from pcalab.exercises.compare import up_to_sign
 from pcalab.exercises.inputs import Case, Draw, variances_of
+from pcalab.exercises.prediction import Prediction
 from pcalab.variance import covariance
+
+ten_components = Prediction(
+    right="b",
+    options={
+        "Almost the same as the original": "A share of the variance is not a share of the detail. Most of "
+        "this variance is a dark coat against a bright sky.",
+        "The large shapes, with no face or grass": "Large areas of light and dark hold most of the "
+        "variance. Fine detail holds very little.",
+        "Sharp, but with a tenth of it missing": "Every component covers the whole picture, so the loss is "
+        "spread over all of it.",
+    },
+)
+
+faces_differ = Prediction(
+    right="a",
+    options={
+        "In lighting and background": "Light changes hundreds of pixels at once, and so makes a large "
+        "variance.",
+        "In the shape of the eyes and nose": "We notice those, but they change only a few pixels, and so "
+        "add little variance.",
+        "In whether the person smiles": "A smile changes a small patch of the picture. PCA counts every "
+        "pixel alike.",
+    },
+)
+
+exact_faces = Prediction(
+    right="b",
+    options={
+        "About 20": "Twenty give a likeness. An exact copy needs every direction in which these faces "
+        "differ.",
+        "89, one fewer than the faces": "Two points lie on a line, three in a plane, and 90 in 89 "
+        "directions.",
+        "625, one for each pixel": "That many would rebuild *any* picture. These 90 faces need far fewer.",
+    },
+)
+
+more_noise = Prediction(
+    right="a",
+    options={
+        "Fewer": "Each axis now lets in more noise, so fewer axes carry enough of the digit to be worth "
+        "keeping.",
+        "More": "The further axes would rebuild the noise as well. We want to be near the *clean* digit.",
+        "All 64, whatever the noise": "All 64 give back the noisy digit exactly, and so remove nothing.",
+    },
+)
+
+few_scores = Prediction(
+    right="c",
+    options={
+        "About 40, which keep 99% of the variance": "Those are enough, but so are far fewer. Much of the "
+        "variance does not help to name a digit.",
+        "Two, as in a plot": "In a plane the ten kinds of digit overlap, and about four in ten are named "
+        "wrongly.",
+        "About 16": "A quarter of the numbers do the work, although some 15% of the variance is missing.",
+    },
+)
+
+best_of_many = ChoiceExercise(
+    solution="c",
+    why="Each result is partly luck, and the best of many is likely to be a lucky one. Choose $k$ on other "
+    "digits, and use the test digits once.",
+    hints=["Did the test digits have any influence on the model that was reported?"],
+    wrong={
+        "a": "The *axes* never saw them, but they chose $k$. That choice is part of the model.",
+        "b": "They picked the *highest* of 64 results. Is luck more likely to have raised that one, or "
+        "lowered it?",
+        "d": "The labels are needed to count the right answers. The fault lies in using that count to "
+        "choose $k$.",
+    },
+)
 
 _N, _D, _k = 1000, 20 * 20, 30
 

@@ -6,6 +6,87 @@ from pcalab import PCA
 from pcalab.arrays import Array
 from pcalab.exercises.checker import ChoiceExercise, CodeExercise, Mistake, NumberExercise
 from pcalab.exercises.inputs import Case, Draw
+from pcalab.exercises.prediction import Prediction
+
+noisy_slope = Prediction(
+    right="c",
+    options={
+        "It stays near 0.5": "The *regression* line does, since the noise averages out. But noise adds "
+        "variance, and PCA follows variance.",
+        "It falls towards 0": "The correlation does fall. But the cloud grows taller, and the first axis "
+        "follows its longest direction.",
+        "It rises": "Noise in $y$ is variance in $y$, so the axis turns towards the $y$ direction.",
+    },
+)
+
+one_row = Prediction(
+    right="c",
+    options={
+        "By about 5°: it is one row in twenty": "A row's pull grows with the *square* of its distance. Far "
+        "enough away, one row outweighs nineteen.",
+        "By about 20° at most": "There is no such limit. The nineteen have a fixed sum of squares, and the "
+        "outlier's square can be any size.",
+        "Until the axis points at that row": "Far enough away, that one row holds nearly all the variance.",
+    },
+)
+
+clear_space = Prediction(
+    right="b",
+    options={
+        "Yes: the first axis lies in the space between them": "It does lie there, but it is not a "
+        "boundary. Points are projected *onto* it, from above and from below.",
+        "No: the two classes get the same range of scores": "The cloud is longest from left to right, and "
+        "in that direction the classes are alike.",
+        "Yes: the first axis runs from one class to the other": "That would be the useful line. But PCA "
+        "sees no labels, and the variance across is greater.",
+    },
+)
+
+nearly_round = Prediction(
+    right="a",
+    options={
+        "About 30°": "That is not much better than a random guess, which misses by 45° on average.",
+        "About 10°": "That is the miss when $\\lambda_2$ is about two thirds of $\\lambda_1$. This cloud is "
+        "rounder.",
+        "About 3°": "That needs a long, thin cloud. In this one, a few points decide which way is longest.",
+    },
+)
+
+fewer_faces = Prediction(
+    right="b",
+    options={
+        "It rises, as there is less to learn from": "A true test error does. But these test faces are in "
+        "the fit, and are now a larger part of it.",
+        "It falls": "The test faces are a larger part of the fit, so the axes turn towards them.",
+        "It stays the same, as PCA uses no labels": "The axes are learnt from the pixels, and the pixels "
+        "are what we ask them to rebuild.",
+    },
+)
+
+ring_angle = Prediction(
+    right="c",
+    options={
+        "At the angle of the first axis": "The rings look the same from every side, so the first axis is "
+        "no better than another line.",
+        "At a right angle to the first axis": "That worked for the two long classes. But the rings look "
+        "the same from every side.",
+        "At no angle": "On every line, the outer ring has shadows on *both* sides of the inner ring's.",
+    },
+)
+
+close_pair = ChoiceExercise(
+    solution="a",
+    why="The second and third variances are close, so their axes can turn within their plane from one "
+    "table to the next. Keeping two would cut that pair in half.",
+    hints=["Which two variances are close? What does that mean for their axes?"],
+    wrong={
+        "b": "The second axis has almost the same variance as the third. In another table they might mix, "
+        "or change places.",
+        "c": "The first variance stands far from the others, so its axis is steady. Only close variances "
+        "mix.",
+        "d": "A small variance does not make an axis unsteady. The fourth stands well apart from the third.",
+    },
+)
 
 _FLOOR = np.eye(3)[:, :2]
 
@@ -39,7 +120,7 @@ one_per_cent = ChoiceExercise(
     hints=["In the widget, which component held the gap between the classes? How much variance had it?"],
     wrong={
         "a": "1% of the *variance* was lost. "
-        "Make the two loaves longer, and all that separates them fits in 1%.",
+        "Make the two classes longer, and all that separates them fits in 1%.",
         "c": "`fit` accepts labels so that it can stand in a pipeline, but PCA ignores them.",
         "d": "A flipped sign mirrors the scores. The classes stay exactly as far apart.",
     },
@@ -67,7 +148,7 @@ same_plane = CodeExercise(
     draw=_two_fits,
     why="It depends on `A` only through the projection $AA^\\top$, "
     "which turning the axes within their subspace "
-    "leaves alone. Try it on the bootstrap: `agreement(axes[:2].T, again[0, :2].T)`.",
+    "leaves alone. So it can tell that a plane is steady, even when its two axes are not.",
     hints=[
         "The shadow of a vector `b` on the subspace is `A @ A.T @ b`.",
         "Square the shadows' entries, add down each column, and take the mean of the $k$ sums.",

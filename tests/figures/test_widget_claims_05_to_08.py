@@ -1,13 +1,15 @@
-"""What lessons 06 to 08 tell the reader to find by moving a widget, where no cell prints it."""
+"""What lessons 05 to 08 tell the reader to find by moving a widget, where no cell prints it."""
 
 import re
 
 import numpy as np
 import pytest
 from matplotlib.text import Text
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.tree import DecisionTreeClassifier
 
 from pcalab import PCA, datasets
-from pcalab.figures import choosing, misleading
+from pcalab.figures import choosing, classes, images, misleading
 from pcalab.figures.drawing.pictures import rebuilt
 
 
@@ -15,7 +17,7 @@ def readout(stage, **values):
     return " | ".join(artist.get_text() for artist in stage.update(**values) if isinstance(artist, Text))
 
 
-def test_the_last_per_cent_of_the_digits_are_the_dearest():
+def test_the_last_per_cent_of_the_digits_cost_the_most():
     stage = choosing.set_the_threshold(
         {"a": [8, 2, 1, 0.5, 0.2], "b": PCA().fit(datasets.digits()[0]).explained_variance_}
     )
@@ -68,3 +70,42 @@ def test_the_outlier_takes_the_axis_between_200_and_300_marks():
 
 def test_close_eigenvalues_make_the_axis_miss_by_about_30_degrees():
     assert 27 <= int(re.search(r"\d+", readout(misleading.wobbling_axis(), ratio=0.9))[0]) <= 33
+
+
+def test_nobody_changes_class_from_16_to_37_degrees_and_six_do_by_total():
+    stage = classes.turn_and_cut(datasets.students())
+    moved = {a: re.search(r"(\d+) students? ha", readout(stage, angle=a, count=5))[1] for a in range(91)}
+    assert [angle for angle, count in moved.items() if count == "0"] == list(range(16, 38))
+    assert moved[45] == "6"
+
+
+def test_ten_components_keep_over_90_per_cent_of_the_photograph():
+    assert re.search(r"keeps 9\d\.", readout(images.compress_photograph(datasets.photograph()), k=10))
+
+
+def test_the_two_parts_of_the_denoising_error_make_the_error_of_a_round_trip():
+    digits = datasets.digits()[0]
+    clean, noise = digits[1000:], np.random.default_rng(0).normal(size=digits[1000:].shape)
+    stage = images.denoise_digits(PCA().fit(digits[:1000]), clean, noise)
+    for sigma, k in [(0.1, 5), (0.25, 18), (0.3, 64)]:
+        fit = PCA(k).fit(digits[:1000])
+        error = np.mean((fit.inverse_transform(fit.transform(clean + sigma * noise)) - clean) ** 2)
+        lost, let_in, total = map(float, re.findall(r"\d\.\d+", readout(stage, sigma=sigma, k=k)))
+        assert lost + let_in == pytest.approx(total) and total == round(error, 3)
+
+
+def test_one_cut_gets_two_ring_points_in_three_but_a_nearest_neighbour_gets_all():
+    def one_cut(z_train, z_test, y_train, y_test):
+        return (
+            DecisionTreeClassifier(max_depth=1).fit(z_train[:, None], y_train).score(z_test[:, None], y_test)
+        )
+
+    train, test, y_train, y_test = rings = datasets.split_rings()
+    stage = misleading.cut_the_rings(rings, one_cut)
+    right = [int(re.search(r"gets (\d+)", readout(stage, angle=angle))[1]) for angle in range(0, 181, 5)]
+    assert min(right) >= 60 and max(right) <= 73
+    assert KNeighborsClassifier(1).fit(train, y_train).score(test, y_test) == 1
+
+
+def test_the_axis_misses_by_about_10_degrees_at_two_thirds():
+    assert 8 <= int(re.search(r"\d+", readout(misleading.wobbling_axis(), ratio=0.65))[0]) <= 12

@@ -1,0 +1,47 @@
+"""Faces beside their rebuilt selves and what was missed, with the curves of error."""
+
+from collections.abc import Mapping
+
+import numpy as np
+from matplotlib.artist import Artist
+
+from pcalab.arrays import Array
+from pcalab.figures.canvas import PROJECTION, SECOND
+from pcalab.figures.drawing.pictures import grey_error, pictures_and_curves, show, strip
+from pcalab.language import say
+from pcalab.stage import Slider, Stage, along
+
+SHOWN = 1  # the face of each set that is drawn
+Trial = tuple[Array, Array]  # faces, and the same faces rebuilt
+
+
+def compare_rebuilds(alt: str, label: str, trials: Mapping[str, Mapping[int, Trial]], start: int) -> Stage:
+    """Two ways of rebuilding faces, over the values of one setting: a face from each, and their errors."""
+    figure, frames, curves = pictures_and_curves(alt, rows=2)
+    figure.set_figheight(3.7)
+    parts = say("true"), say("rebuilt"), say("missed")
+    rows = []
+    styles = (SECOND, "-", "o"), (PROJECTION, "--", "s")
+    for ax, (name, trial), (colour, dashes, marker) in zip(frames, trials.items(), styles, strict=True):
+        errors = {value: grey_error(*pair) for value, pair in trial.items()}
+        strips = {
+            value: strip(np.array([truth[SHOWN], guess[SHOWN], 0.5 + truth[SHOWN] - guess[SHOWN]]))
+            for value, (truth, guess) in trial.items()
+        }
+        for place, part in zip((1 / 6, 1 / 2, 5 / 6), parts, strict=True):
+            ax.text(place, -0.04, part, transform=ax.transAxes, ha="center", va="top", size=9)
+        curves.plot(list(errors), list(errors.values()), color=colour, ls=dashes, label=name)
+        (dot,) = curves.plot([], [], marker, color=colour, clip_on=False)
+        rows.append((name, errors, strips, show(ax, strips[start], " "), dot, ax.title))
+    curves.set(xlabel=label, ylabel=say("error (grey levels)"), ylim=(0, None))
+    curves.legend(loc="lower left", frameon=False)
+
+    def update(value: int) -> list[Artist]:
+        for name, errors, strips, image, dot, title in rows:
+            image.set_data(strips[value])
+            dot.set_data([value], [errors[value]])
+            title.set_text(say("{name}: error {error:.1f}", name=name, error=errors[value]))
+        return [artist for row in rows for artist in row[3:]]
+
+    values = list(errors)
+    return Stage(figure, update, {"value": Slider(label, values, start, tracks=[along(curves, values)])})
