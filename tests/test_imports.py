@@ -1,51 +1,61 @@
-"""Imports run one way, and the mathematics stays a short read."""
+"""What `lint-imports` does not check: the mathematics stays a short read, and the docs show the contract."""
 
 import ast
+import re
 import subprocess
 import sys
-from graphlib import TopologicalSorter
+import tomllib
 from pathlib import Path
 
 import pytest
 
-import pcalab
-
-PACKAGE = Path(pcalab.__file__).parent
-MATHEMATICS = [
-    *("projection", "variance", "reconstruction", "lagrangian"),
-    *("selection", "kernels", "kernel_pca", "preimage"),
-]
+ROOT = Path(__file__).parents[1]
+CONTRACT = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["tool"]["importlinter"]["contracts"][0]
+LAYERS = [re.findall(r"\w+", layer) for layer in CONTRACT["layers"]]
+MATHEMATICS = next(layer for layer in LAYERS if "variance" in layer)
 
 
-def imports_of(part):
-    """Libraries by their names, and parts of this package as "pcalab.NAME"."""
-    files = (PACKAGE / part).rglob("*.py") if (PACKAGE / part).is_dir() else [PACKAGE / f"{part}.py"]
-    names = set()
-    for node in (node for file in files for node in ast.walk(ast.parse(file.read_bytes()))):
-        if isinstance(node, ast.Import):
-            names |= {alias.name for alias in node.names}
-        elif isinstance(node, ast.ImportFrom):
-            names |= {f"{node.module}.{alias.name}" for alias in node.names}
-    found = {".".join(name.split(".")[: 2 if name.startswith("pcalab.") else 1]) for name in names}
-    return found - set(sys.stdlib_module_names) - {f"pcalab.{part}"}
-
-
-def test_no_two_parts_import_each_other():
-    parts = [path.stem for path in PACKAGE.iterdir() if not path.name.startswith(("_", "."))]
-    order = list(TopologicalSorter({f"pcalab.{part}": imports_of(part) for part in parts}).static_order())
-    assert order.index("pcalab.variance") < order.index("pcalab.estimators")
+def imports_of(path):
+    nodes = list(ast.walk(ast.parse(path.read_bytes())))
+    names = {alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names}
+    return names | {node.module for node in nodes if isinstance(node, ast.ImportFrom)}
 
 
 @pytest.mark.parametrize("module", MATHEMATICS)
-def test_mathematics_is_short_and_needs_only_numpy_and_scipy(module):
-    allowed = {"numpy", "scipy", *(f"pcalab.{name}" for name in [*MATHEMATICS, "arrays", "numerics"])}
-    assert imports_of(module) <= allowed
-    assert len((PACKAGE / f"{module}.py").read_bytes().splitlines()) <= 100
+def test_mathematics_is_short_and_needs_only_numpy(module):
+    path = ROOT / "pcalab" / f"{module}.py"
+    allowed = {
+        "numpy",
+        "numpy.typing",
+        "collections.abc",
+        *(f"pcalab.{name}" for name in [*MATHEMATICS, "arrays"]),
+    }
+    assert imports_of(path) <= allowed
+    assert len(path.read_bytes().splitlines()) <= 100
 
 
-@pytest.mark.parametrize("part", ["stage", "derivation"])
-def test_the_tools_know_nothing_of_the_rest(part):
-    assert not [name for name in imports_of(part) if name.startswith("pcalab.")]
+@pytest.mark.parametrize("module", MATHEMATICS)
+def test_the_readme_names_a_lesson_that_uses_the_module(module):
+    (lesson,) = re.findall(
+        rf"^\|.*\((notebooks/\w+\.ipynb)\).*`{module}`", (ROOT / "README.md").read_text("utf-8"), re.M
+    )
+    assert re.search(
+        rf"from pcalab(\.{module} import| import [\w, ]*\b{module}\b)", (ROOT / lesson).read_text("utf-8")
+    )
+
+
+def test_the_docs_show_the_contract():
+    table = (
+        (ROOT / "docs/authoring.md").read_text("utf-8").split("| in `pcalab/` | job |")[1].split("\n\n")[0]
+    )
+    assert [re.findall(r"`(\w+)`", row.split("|")[1]) for row in table.splitlines()[2:]] == LAYERS
+
+
+def test_no_lessons_figures_import_anothers():
+    shared = ("canvas", "drawing", "labels", "charts")
+    for path in (ROOT / "pcalab/figures").glob("*.py"):
+        others = {name.split(".")[2] for name in imports_of(path) if name.startswith("pcalab.figures.")}
+        assert others <= set(shared), path.name
 
 
 def test_importing_the_package_loads_no_library():
