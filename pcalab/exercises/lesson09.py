@@ -5,6 +5,54 @@ import numpy as np
 from pcalab.arrays import Array
 from pcalab.exercises.checker import ChoiceExercise, CodeExercise, Mistake, NumberExercise
 from pcalab.exercises.inputs import Case, Draw
+from pcalab.exercises.prediction import Prediction
+
+rising_axis = Prediction(
+    right="b",
+    options={
+        "It tilts up steadily as h grows": "A tilt gains little. The height has almost no correlation with "
+        "$x_1$ or $x_2$, so the axis follows whichever of the three has the most variance.",
+        "It stays low for a long time, then turns up quickly": "It turns when the variance of the height "
+        "passes that of $x_1$. Find that lift below.",
+        "It stands upright as soon as h is above 0": "The height separates the rings at any lift. "
+        "But PCA does not know about the rings, and a small lift has little variance.",
+    },
+)
+
+how_many_axes = Prediction(
+    right="a",
+    options={
+        "Two": "Every column of $\\tilde X\\tilde X^\\top$ is a blend of the two columns of $\\tilde X$. "
+        "The table is large, but it holds only two directions.",
+        "Nineteen": "Twenty centred samples can span 19 directions, but only if they have that many "
+        "features. These have two.",
+        "All twenty": "It has twenty eigenvalues, but a larger table cannot add directions "
+        "that the marks do not have.",
+    },
+)
+
+backward_steps = Prediction(
+    right="c",
+    options={
+        "Backwards, and they cancel the other steps": "That happens with equal weights, since centred "
+        "samples add up to zero. These weights have the sign of the score.",
+        "Nowhere: their weights are zero": "A weight is zero only if the score is zero. "
+        "These students have negative scores.",
+        "Forwards, like all the others": "A negative score gives a negative $\\alpha_i$, "
+        "which turns the step round.",
+    },
+)
+
+inner_block = Prediction(
+    right="b",
+    options={
+        "Still near zero": "They are near zero now because the vectors are short. "
+        "Centring measures them from the mean, and then they are not short.",
+        "Positive": "Seen from the mean, the inner points all lie in the same direction.",
+        "Negative": "Their coordinates become negative, but for *both* vectors, "
+        "and the product of two negative numbers is positive.",
+    },
+)
 
 _points = np.array([[-1.0, -2.0], [0.0, 0.0], [1.0, 2.0]])
 _eigenvalue = np.linalg.eigvalsh(_points @ _points.T)[-1]
@@ -15,7 +63,7 @@ on_paper = NumberExercise(
     decimals=3,
     why="The rows of $\\tilde K$ are $(5, 0, -5)$, $(0, 0, 0)$ and $(-5, 0, 5)$, so "
     "$\\tilde K\\alpha = 10\\alpha$ and $\\lambda = 10/3$. The axis is "
-    "$w = a\\,\\tilde x_3 - a\\,\\tilde x_1 = a\\,(2, 4)$, which has length 1 when "
+    "$w = -a\\,(-1, -2) + a\\,(1, 2) = a\\,(2, 4)$, which has length 1 when "
     "$a = 1/\\sqrt{20} = 0.224$. Then $\\|\\alpha\\|^2 = 1/10 = 1/(N\\lambda)$.",
     hints=[
         "Entry $(i, j)$ of $\\tilde K$ is $\\tilde x_i \\cdot \\tilde x_j$. Multiply it by $(-1, 0, 1)$.",
@@ -42,6 +90,22 @@ on_paper = NumberExercise(
             [10, 0.7071], "The eigenvalue is $N\\lambda$, not $\\lambda$, and it is $w$ that needs length 1."
         ),
     ],
+)
+
+smaller_problem = ChoiceExercise(
+    solution="a",
+    why="The Gram matrix has a row for each sample, and gives every axis with $\\lambda > 0$. Centred "
+    "samples add up to zero, so 100 of them span at most 99 directions.",
+    hints=[
+        "$Q$ compares features with features. What does $\\tilde K$ compare?",
+        "Two centred samples lie on one line. In how many directions can three spread?",
+    ],
+    wrong={
+        "b": "The size is right. But centred samples add up to zero, so the last one adds no new direction.",
+        "c": "That is the size of the covariance $Q$. The Gram matrix compares samples.",
+        "d": "An axis with variance is a blend of the samples, and 100 samples cannot make that many "
+        "perpendicular blends.",
+    },
 )
 
 
@@ -97,8 +161,8 @@ feature_map = CodeExercise(
 
 not_a_kernel = ChoiceExercise(
     solution="c",
-    why="For two different points its Gram matrix has 0 on the diagonal and some $d$ off it, with "
-    "eigenvalues $\\pm d$. A kernel measures likeness, and a distance measures the opposite.",
+    why="For two different points its Gram matrix has 0 on the diagonal and some $s > 0$ off it, with "
+    "eigenvalues $\\pm s$. A kernel measures likeness, and a distance measures the opposite.",
     hints=[
         "For each one, try to write down a feature map.",
         "$k(x, x) = \\|\\varphi(x)\\|^2$. If that is 0, what is $\\varphi(x)$, and what is $k(x, y)$?",
