@@ -8,7 +8,67 @@ from pcalab.arrays import Array
 from pcalab.exercises.checker import ChoiceExercise, CodeExercise, Mistake, NumberExercise
 from pcalab.exercises.compare import up_to_sign
 from pcalab.exercises.inputs import Case, Draw
+from pcalab.exercises.prediction import Prediction
 from pcalab.kernels import gaussian
+
+moved_data = Prediction(
+    right="c",
+    options={
+        "It centres K, so nothing is wrong": "That is true for the linear kernel. "
+        "But every Gaussian kernel value is positive, so no column of this $K$ can have mean 0.",
+        "It makes every entry of K smaller": "The entries depend on distances between points, "
+        "and not on distances from the origin.",
+        "It changes nothing in K": "The Gaussian sees only the differences $x - y$. "
+        "So the features are as far from centred as before.",
+    },
+)
+
+place_in_order = Prediction(
+    right="b",
+    options={
+        "It is always component 1": "PCA ranks by variance, and does not know which pattern we want. "
+        "In the first experiment it was component 2.",
+        "It moves up the order, and then down again": "Its variance is greatest when a bump is about "
+        "as wide as the inner ring. Follow it below.",
+        "It moves up the order, and then stays first": "Very narrow bumps no longer join a ring "
+        "into one group, and patterns within the crowded inner ring have more variance.",
+    },
+)
+
+far_point = Prediction(
+    right="a",
+    options={
+        "They come to rest at fixed values": "All its kernel values fall to 0, "
+        "and only the constant is left in $z(x)$.",
+        "They grow without limit": "That happens in plain PCA. But a Gaussian kernel value "
+        "stays between 0 and 1, so a weighted sum of them cannot grow for ever.",
+        "They go to (0, 0)": "The kernel values go to 0. But scores are measured from the training mean, "
+        "which leaves a constant.",
+    },
+)
+
+all_three = Prediction(
+    right="c",
+    options={
+        "Each kernel gets exactly one pattern right": "The polynomial's features include the linear ones, "
+        "so it can do whatever the linear kernel can.",
+        "The Gaussian gets everything right, near and far": "It can follow all three patterns, "
+        "but far points all get the same scores, and so the same answer.",
+        "The Gaussian gets all three, but only near the data": "It assumes only that close points are "
+        "alike. That fits many patterns, and says nothing about far points.",
+    },
+)
+
+many_components = Prediction(
+    right="a",
+    options={
+        "Almost where they began": "So many scores describe the point itself, with its error. "
+        "As in plain PCA, cleaning comes from what we leave out.",
+        "Exactly on the nearest ring": "That happens with about 16 components. "
+        "More components can also describe places that lie off the rings.",
+        "In a few crowded places": "That happens with one or two components, which say too little.",
+    },
+)
 
 
 def gaussian_kernel(X: Array, Y: Array, gamma: float) -> Array:
@@ -34,11 +94,12 @@ kernel_matrix = CodeExercise(
         (np.array([[0.0], [1.0], [3.0], [-1.0]]), np.array([[1.0], [2.0], [-0.5]]), 2.0),
     ],
     draw=_two_tables_and_gamma,
-    why="The library's version uses $\\|x - y\\|^2 = \\|x\\|^2 + \\|y\\|^2 - 2x^\\top y$, which is one "
+    why="`KernelPCA` uses $\\|x - y\\|^2 = \\|x\\|^2 + \\|y\\|^2 - 2x^\\top y$, which is one "
     "matrix product and needs no array of all the differences.",
     hints=[
         "Entry `[i, j]` compares `X[i]` with `Y[j]`. Two loops are fine to begin with.",
-        "`X[:, None, :] - Y[None, :, :]` holds every difference. Square it, and sum over the last axis.",
+        "`X[:, None, :] - Y[None, :, :]` holds every difference, by the toolbox's *broadcasting*. "
+        "Square it, and sum over the last axis.",
     ],
     mistakes=[
         Mistake(lambda X, Y, gamma: np.exp(-gamma * _distances(X, Y)), "The distance must be *squared*."),
@@ -121,10 +182,26 @@ huge_gamma = ChoiceExercise(
     wrong={
         "a": "That is the other end. For tiny $\\gamma$ the kernel is nearly $1 - \\gamma\\|x - y\\|^2$, "
         "which centres to a multiple of the linear kernel.",
-        "b": "The kernel now sees no likeness even between neighbours, so it cannot know that a ring hangs "
-        "together.",
-        "c": "$k(x, x)$ stays 1, so the diagonal of $K$ does not vanish. The samples are as far apart as "
-        "can be.",
+        "b": "The kernel now sees no likeness even between neighbours, so it cannot know that a ring is "
+        "one group.",
+        "c": "$k(x, x)$ stays 1, so the diagonal of $K$ does not vanish. The features are all perpendicular.",
+    },
+)
+
+beyond_the_data = ChoiceExercise(
+    solution="a",
+    why="The product is one of this kernel's five features, and a polynomial keeps its form beyond the data. "
+    "That is safe only because we know that the law holds there too.",
+    hints=[
+        "Which kernels have voltage × current among their features?",
+        "What scores does a Gaussian kernel give to a point far from every sample?",
+    ],
+    wrong={
+        "b": "No weighted sum of voltage and current equals their product.",
+        "c": "It can follow the product among the samples. But the new points are far from all of them, "
+        "so they all get nearly the same scores.",
+        "d": "Each kernel has its own feature space and its own scale, so their variances cannot be "
+        "compared. Multiply any kernel by 100, and its variances grow a hundred times.",
     },
 )
 

@@ -1,9 +1,10 @@
 """What lessons 09 and 10 say about their pictures is what the pictures show."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
-from sklearn.decomposition import KernelPCA
+from sklearn.decomposition import PCA, KernelPCA
 
 from pcalab import datasets
 from pcalab.figures import kernel_practice, kernel_trick
@@ -18,7 +19,7 @@ def named(artists, gid):
 
 def test_the_lift_separates_the_rings_from_1_3_and_the_scores_never_flip():
     stage = kernel_trick.lift_the_rings(X, RING)
-    outer, inner = stage.figure.axes[1].lines
+    outer, inner = stage.figure.axes[2].lines
     before = None
     for height in stage.controls["height"].values:
         stage.update(height=height, elevation=20)
@@ -35,16 +36,36 @@ def test_the_walk_ends_at_the_axis_and_never_goes_backwards(axis, w):
     assert (np.diff(corners @ w) > 0).all()
 
 
+@pytest.mark.parametrize(
+    "table",
+    [
+        datasets.penguins()[["bill_length_mm", "body_mass_g"]],
+        pd.DataFrame(np.random.default_rng(0).normal(5, 1e-4, (20_000, 2)), columns=["$a", "b_$"]),
+        pd.DataFrame({"x": [1, 2, 4], "twice x": [2, 4, 8]}),
+    ],
+    ids=["gaps and mixed units", "many small rows", "on one line"],
+)
+def test_the_walk_takes_any_two_columns(table):
+    stage = kernel_trick.blend_the_students(table)
+    axes, walk = PCA(svd_solver="full").fit(table.dropna()).components_, stage.figure.axes[1]
+    for axis in stage.controls["axis"].values:
+        corners = named(stage.update(count=len(table.dropna()), axis=axis), "path").get_xydata()
+        assert_allclose(np.abs(corners[-1]), np.abs(axes[axis]), atol=1e-6)
+        assert all(walk.viewLim.contains(*corner) for corner in corners)
+
+
 def test_each_copy_of_the_features_stands_for_one_centring_matrix():
     stage = kernel_trick.centre_the_gram(X[:24] ** 2, RING[:24])
 
     def shown(left, right):
         stage.update(left=left, right=right)
-        return np.array(stage.figure.axes[1].images[0].get_array())
+        return np.array(stage.figure.axes[2].images[0].get_array())
 
     K, H = shown(0, 0), np.eye(24) - 1 / 24
     assert_allclose(shown(1, 0), H @ K, atol=1e-12)
     assert_allclose(shown(1, 1), H @ K @ H, atol=1e-12)
+    inner = slice(RING[:24].sum())
+    assert K[inner, inner].max() < 0.02 and shown(1, 1)[inner, inner].min() > 0.1
 
 
 def test_signs_follow_components_that_change_places_and_flip():
@@ -57,7 +78,7 @@ def test_signs_follow_components_that_change_places_and_flip():
 @pytest.mark.parametrize(
     ("picture", "places"),
     [
-        (kernel_practice.turn_gamma, {0.1: 3, 1: 3, 2: 1, 10: 2, 15: 3, 50: 5}),
+        (kernel_practice.turn_gamma, {0.1: 3, 0.3: 3, 1: 3, 1.3: 3, 2: 1, 3: 1, 10: 2, 15: 3, 30: 5, 50: 5}),
         (kernel_practice.raise_the_degree, {1: None, 2: 5, 3: 5, 4: 5, 5: 5, 6: 5}),
     ],
 )
@@ -72,3 +93,33 @@ def test_the_dragged_point_lands_where_scikit_learn_puts_it():
     stage, x = kernel_practice.follow_a_point(X_TRAIN, RING_TRAIN), np.array([[0.2, -0.7]])
     expected = KernelPCA(2, kernel="rbf", gamma=3, random_state=0).fit(X_TRAIN).transform(x)
     assert_allclose(named(stage.update(x=x, gamma=3), "image").get_xydata(), expected, atol=1e-8)
+
+
+def test_without_a_kernel_the_point_still_reaches_the_corner_and_its_scores_come_to_rest():
+    stage = kernel_practice.follow_a_point(X_TRAIN, RING_TRAIN).without_kernel()
+    end = stage.update(step=stage.controls["step"].values[-1], gamma=3)
+    far = KernelPCA(2, kernel="rbf", gamma=3, random_state=0).fit(X_TRAIN).transform([[1000, 1000]])
+    assert_allclose(named(end, "point").get_xydata(), [[1.9, 1.9]], atol=0.05)
+    assert_allclose(named(end, "image").get_xydata(), far, atol=0.005)
+
+
+def test_the_separating_pattern_crosses_the_pairs_near_1_4_and_10_and_30():
+    between, *others = kernel_practice.variance_race(X_TRAIN, RING_TRAIN).axes[0].lines
+    gammas, crossings = between.get_xdata(), []
+    for pair in (others[:2], others[2:]):
+        ahead = between.get_ydata() > np.mean([curve.get_ydata() for curve in pair], axis=0)
+        crossings += list(np.sqrt(gammas[:-1] * gammas[1:])[np.diff(ahead)])
+    assert_allclose(crossings, [1.4, 10, 30], rtol=0.2)
+
+
+def test_stray_points_crowd_the_middle_then_reach_their_rings_then_stay_where_they_are():
+    stray = np.array([[0.55, 0.55], [0, -1.22], [-0.52, 0]])
+    stage = kernel_practice.there_and_back(X_TRAIN, stray, gamma=10)
+
+    def radii(k):
+        stage.update(k=k)
+        return np.linalg.norm(stage.figure.axes[0].lines[2].get_xydata(), axis=1)
+
+    assert radii(1).max() < 0.3 and radii(2).max() < 0.3
+    assert_allclose(radii(16), [1, 1, 0.3], atol=0.05)
+    assert_allclose(radii(128), [0.78, 1.22, 0.52], atol=0.05)
