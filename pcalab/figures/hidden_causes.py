@@ -80,7 +80,7 @@ def birds(real: Array, drawn: Array | None = None) -> Figure:
     if drawn is not None:
         alt = say("Real penguins form two clumps. Those drawn from the model form one, which covers the gap.")
         panels.append((drawn, say("drawn from the model"), "none"))
-    size = (3.6 * len(panels), 2.9)
+    size = (3.6 * len(panels), 2.3 if drawn is None else 2.9)
     figure, axes = canvas(alt, columns=len(panels), size=size, sharex=True, sharey=True, squeeze=False)
     for ax, (X, title, face) in zip(axes[0], panels, strict=True):
         ax.plot(*X.T, "o", color=DATA, mfc=face, ms=3, mew=0.6)
@@ -101,7 +101,7 @@ def _students_and_shadows(ax: Axes, points: Cloud) -> None:
 def one_student(marks: pd.DataFrame, student: int) -> Figure:
     points = Cloud(marks)
     alt = say("The students, the model's line, and one student joined to their shadow on it.")
-    figure, ax = canvas(alt, size=(4.8, 3))
+    figure, ax = canvas(alt, size=(4.8, 2.4))
     _students_and_shadows(ax, points)
     points.frame(ax, tight=True)
     x, w = points.table.loc[student].to_numpy(), direction(points.best)
@@ -203,7 +203,7 @@ def em_by_steps(marks: pd.DataFrame, gappy: Array, steps: int = 20) -> Stage:
 
 def gaps(hidden: Array) -> Figure:
     figure, ax = canvas(
-        say("The table of wines, with a fifth of its cells hidden at random."), size=(7.2, 1.9)
+        say("The table of wines, with a fifth of its cells hidden at random."), size=(7.2, 1.7)
     )
     D, N = hidden.T.shape
     ax.imshow(
@@ -245,7 +245,7 @@ def _loading_bars(
 def loadings(subjects: Sequence[str], panels: Mapping[str, Array]) -> Figure:
     """Each panel is a title and a W of two columns."""
     alt = say("Bars of each subject's loadings on two causes, for: {titles}.", titles=", ".join(panels))
-    size = (min(7.2, 1.4 + 3.2 * len(panels)), 3.2)
+    size = (min(7.2, 1.4 + 3.2 * len(panels)), 2.8)
     figure, axes = canvas(alt, columns=len(panels), size=size, sharey=True, squeeze=False)
     every = np.array(list(panels.values()))
     for ax, (title, W) in zip(axes[0], panels.items(), strict=True):
