@@ -176,7 +176,7 @@ def move_the_origin(marks: pd.DataFrame) -> Stage:
 
 
 def original(photo: Array) -> Figure:
-    figure, ax = canvas(say("A grey photograph."), size=(3, 3))
+    figure, ax = canvas(say("A grey photograph, which is a table of brightnesses."), size=(3, 3))
     show(ax, photo, say("{rows} rows, {columns} columns", rows=len(photo), columns=photo.shape[1]))
     return figure
 
