@@ -95,9 +95,9 @@ class Table(File):
     @property
     def labels(self) -> pd.DataFrame:
         """The columns that are not used, to colour a chart by."""
-        labels = self.cells.drop(columns=self.data.columns)
-        numeric = labels.columns.intersection(self.numbers.columns)
-        return labels.mask(labels.isin(["", "NA"])).assign(**self.numbers[numeric])
+        text = self.cells.drop(columns=self.numbers.columns)
+        labels = pd.concat([text.mask(text.isin(["", "NA"])), self.numbers], axis=1)
+        return labels[self.cells.columns.drop(self.data.columns)]
 
     @property
     def changes(self) -> pd.DataFrame:

@@ -11,6 +11,7 @@ from pcalab.panel import Panel, view
 from tests.tables.twenty import CLEAN, GRADEBOOKS, MARKS, USUAL, rows_of, workbook
 
 TYPOS = (GRADEBOOKS / "two_typos.csv").read_bytes()
+RACE = 300 - MARKS.sum(axis=1) // 2 + np.arange(20) * 17 % 41
 
 
 class Reader:
@@ -139,7 +140,7 @@ def test_an_unreadable_upload_takes_the_old_result_away(reader):
         ((GRADEBOOKS / "electives.csv").read_bytes(), "Leave out physics, history"),
         ((GRADEBOOKS / "places_gained.csv").read_bytes(), "Leave out"),
         ((MARKS * [0.1, 1]).to_csv().encode(), "Standardise"),
-        (MARKS.assign(race=300 - MARKS.sum(axis=1) // 2 + np.arange(20) * 17 % 41).to_csv().encode(), "Lower is"),
+        (MARKS.assign(race=RACE).to_csv().encode(), "Lower is"),
     ],
     ids=["electives", "places gained", "scales", "race"],
 )
