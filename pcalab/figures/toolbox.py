@@ -85,7 +85,8 @@ def line_them_up(matrices: Mapping[str, ArrayLike]) -> Stage:
     ax.plot(*CIRCLE.T, color=FAINT)
     (line,) = ax.plot([], [], ":", color=SECOND, lw=1)
     (gap,) = ax.plot([], [], "--", color=PROJECTION, lw=1.5)
-    image, vector = *ax.plot([], [], color=DATA, lw=1.6), *ax.plot([], [], color=INK, lw=2.6)
+    (image,) = ax.plot([], [], color=DATA, lw=1.6)
+    (vector,) = ax.plot([], [], color=INK, lw=2.6)
     names = [ax.text(0, 0, name, color=c, ha="center", va="center") for name, c in (("v", INK), ("Av", DATA))]
     heading = ax.set_title(" ", size=10)
 
