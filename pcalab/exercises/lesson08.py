@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from pcalab import PCA
 from pcalab.arrays import Array
+from pcalab.estimators import PCA
 from pcalab.exercises.checker import ChoiceExercise, CodeExercise, Mistake, NumberExercise
 from pcalab.exercises.inputs import Case, Draw
 from pcalab.exercises.prediction import Prediction

@@ -71,7 +71,6 @@ def new_coordinates(scores: pd.DataFrame) -> Figure:
 
 def _key_beside(ax: Axes, key: Axes) -> None:
     """In a panel of its own, which leaves room for a cloud of any shape."""
-    ax.set_anchor("W")  # or the layout may keep no margin for the label on the left
     key.set_axis_off()
     key.legend(*ax.get_legend_handles_labels(), loc="center left", frameon=False, borderaxespad=0)
 
@@ -168,7 +167,7 @@ def other_lines(marks: pd.DataFrame, angles: Mapping[str, float]) -> Figure:
     """Lines through the mean at the named angles. The first is the principal axis."""
     points = Cloud(marks)
     alt = say("The cloud, with named lines through its mean.")
-    figure, (ax, key) = canvas(alt, columns=2, size=(7.2, 2.9), width_ratios=(7, 4))
+    figure, (ax, key) = canvas(alt, columns=2, size=(7.2, 3.3), width_ratios=(7, 4))
     points.frame(ax, tight=True)
     ax.plot(*points.drawn.T, "o", color=DATA, ms=points.dot_size)
     styles = [(FIRST, "-"), (INK, "--"), (INK, ":"), (INK, "-.")]

@@ -1,21 +1,14 @@
-"""Rows of pixels shown as pictures, beside their rebuilt selves."""
-
-from collections.abc import Mapping
+"""Rows of pixels shown as pictures, and rebuilt from a few components."""
 
 import numpy as np
-from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.image import AxesImage
 
 from pcalab.arrays import Array
 from pcalab.estimators import PCA
-from pcalab.figures.canvas import PROJECTION, SECOND, canvas
+from pcalab.figures.canvas import canvas
 from pcalab.reconstruction import decode, encode
-from pcalab.stage import Slider, Stage, along
-
-SHOWN = 1  # the face of each set that is drawn
-Trial = tuple[Array, Array]  # faces, and the same faces rebuilt
 
 
 def rebuilt(pca: PCA, X: Array, k: int) -> Array:
@@ -51,32 +44,3 @@ def pictures_and_curves(alt: str, rows: int) -> tuple[Figure, list[Axes], Axes]:
         ax.remove()
     axes[0, 1].set_subplotspec(axes[0, 1].get_gridspec()[:, 1])
     return figure, list(axes[:, 0]), axes[0, 1]
-
-
-def compare_rebuilds(alt: str, label: str, trials: Mapping[str, Mapping[int, Trial]], start: int) -> Stage:
-    """Two ways of rebuilding faces, over the values of one setting: a face from each, and their errors."""
-    figure, frames, curves = pictures_and_curves(alt, rows=2)
-    rows = []
-    styles = (SECOND, "-"), (PROJECTION, "--")
-    for ax, (name, trial), (colour, dashes) in zip(frames, trials.items(), styles, strict=True):
-        errors = {value: grey_error(*pair) for value, pair in trial.items()}
-        pairs = {
-            value: strip(np.array([truth[SHOWN], guess[SHOWN]])) for value, (truth, guess) in trial.items()
-        }
-        curves.plot(list(errors), list(errors.values()), color=colour, ls=dashes, label=name)
-        (dot,) = curves.plot([], [], "o", color=colour, clip_on=False)
-        rows.append((name, errors, pairs, show(ax, pairs[start], " "), dot, ax.title))
-    curves.set(xlabel=label, ylabel="error (grey levels)", ylim=(0, None))
-    curves.legend(
-        loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2, frameon=False, fontsize=9, columnspacing=1
-    )
-
-    def update(value: int) -> list[Artist]:
-        for name, errors, pairs, image, dot, title in rows:
-            image.set_data(pairs[value])
-            dot.set_data([value], [errors[value]])
-            title.set_text(f"{name}: error {errors[value]:.1f}")
-        return [artist for row in rows for artist in row[3:]]
-
-    values = list(errors)
-    return Stage(figure, update, {"value": Slider(label, values, start, tracks=[along(curves, values)])})
