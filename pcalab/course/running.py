@@ -35,6 +35,7 @@ class Run:
         self.notebook = client.nb
         self.widgets = client.widget_state
         self._kernel: Any = client.kc
+        self._manager: Any = client.km
         self._turn = asyncio.Lock()
 
     def failures(self) -> list[str]:
@@ -46,8 +47,13 @@ class Run:
             if output.output_type == "error"
         ]
 
+    async def is_alive(self) -> bool:
+        return await self._manager.is_alive()
+
     async def ask(self, widget: str, request: dict[str, Any]) -> dict[str, Any] | None:
         """Set a live stage's `request`, as its view in JupyterLab would, and give the stage's `reply`."""
+        if not await self.is_alive():
+            return None
         update = {"comm_id": widget, "data": {"method": "update", "state": {"request": request}}}
         message = self._kernel.session.msg("comm_msg", update)
         async with self._turn, asyncio.timeout(FRAME_SECONDS):

@@ -13,6 +13,7 @@ from tempfile import TemporaryDirectory
 
 from PIL import Image, ImageDraw
 
+from pcalab.course.lessons import shipped_lessons
 from tests.browser.lab import chromium, course_server
 
 # In pixels at 1280 x 720, where 24 is the 18 points of a slide program. Pictures' type is 17 at zoom 1.
@@ -24,6 +25,7 @@ MEASURE = """() => {
   const number = (part, name) => parseFloat(getComputedStyle(part).getPropertyValue(name));
   const size = (part) => number(part, "font-size");
   const zoom = (picture) => picture.offsetWidth / number(picture, "--width");
+  const pictures = all(".cell:not([data-kind=prediction]) :is(.picture img, .pcalab-stage)");
   const prose = slide.cloneNode(true);
   prose.querySelectorAll("pre, code, mjx-container, figure, style, .dataframe").forEach((e) => e.remove());
   return {
@@ -32,7 +34,7 @@ MEASURE = """() => {
     over: Math.max(slide.scrollHeight - slide.clientHeight, slide.scrollWidth - slide.clientWidth),
     type: size(slide),
     code: Math.min(99, ...all("pre:not(:empty)").map(size)),
-    zoom: Math.min(9, ...all(".picture img, .pcalab-stage").map(zoom).filter(Boolean)),
+    zoom: Math.min(9, ...pictures.map(zoom).filter(Boolean)),
     broken: all(".error, [data-mjx-error], mjx-container [fill=red]").length > 0
       || /\\$.+\\$/.test(prose.textContent),
   };
@@ -42,6 +44,7 @@ MEASURE = """() => {
 @contextmanager
 def presented(browser, home, lesson, width=1280, height=720):
     """A page on `pcalab present LESSON`. It must raise no script error and ask nothing of another host."""
+    (home / "work").mkdir(exist_ok=True)
     with course_server(home, "present", lesson) as url:
         page = browser.new_page(viewport={"width": width, "height": height})
         complaints, root = [], url.partition("?")[0]
@@ -113,7 +116,9 @@ def write_sheets(pictures, faulty, stem):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("lessons", nargs="*", metavar="NN", default=[f"{n:02}" for n in range(1, 11)])
+    parser.add_argument(
+        "lessons", nargs="*", metavar="NN", default=[path.name[:2] for path in shipped_lessons()]
+    )
     parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="where the contact sheets go")
     options = parser.parse_args()
     options.out.mkdir(parents=True, exist_ok=True)

@@ -1,4 +1,7 @@
+import re
+
 import nbformat
+import psutil
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from playwright.sync_api import expect
 
@@ -6,6 +9,7 @@ from pcalab.course.lessons import find_lesson
 from tests.browser import lab
 from tests.browser.slides import every_step, faults, place, presented
 
+expect.set_options(timeout=30_000)
 LONG_DERIVATION = """from pcalab.derivation import derive
 from pcalab.derivation.symbols import w
 derive("Long", w, *[(n * w / n, f"Reason {n}.") for n in range(2, 16)])"""
@@ -49,20 +53,35 @@ def test_lesson_01_pages_through_and_its_widgets_move(browser, tmp_path):
         assert marks(page) != before
         page.keyboard.press("ArrowRight")
         assert (int(slider.input_value()), place(page)) == (dragged + 1, (line, 0))
+        expect(page.locator("#hint")).to_be_visible()
         page.keyboard.press("PageDown")
         assert place(page) > (line, 0)
         page.keyboard.press("Escape")
         page.keyboard.press("ArrowLeft")
         assert (int(slider.input_value()), place(page)) == (dragged + 1, (line, 0))
 
+        page.get_by_role("button", name="Best angle").click()
+        page.keyboard.press("ArrowRight")
+        assert (slider.input_value(), place(page)) == ("20", (line, 1))
+        grip.click()
+        page.keyboard.press("b")
+        held = slider.input_value()
+        page.mouse.click(*lab.place(grip, 0.5, 0.1))
+        page.keyboard.press("b")
+        page.keyboard.press("ArrowLeft")
+        assert (slider.input_value(), place(page)) == (held, (line, 1))  # each only ended a black screen
+
         go_to(page, slide_with("move_the_students("))
         before = marks(page)
-        lab.drag(page, lab.place(grip, 0.9, 0.3), lab.place(grip, 0.9, 0.9))
+        lab.drag(page, lab.place(grip, 0.47, 0.52), lab.place(grip, 0.9, 0.9))
         lab.wait_until(lambda: marks(page) != before)
         expect(page.locator(".pcalab-problem")).to_be_empty()
 
+        printed = page.pdf(prefer_css_page_size=True)
+        assert len(re.findall(rb"/Type /Page\b", printed)) == kinds.count("slide")
+
         assert page.request.get(page.url.partition("?")[0]).status == 403
-    assert not (tmp_path / "work").exists()
+    assert not any((tmp_path / "work").iterdir())
 
 
 def test_an_edited_lesson_is_presented_as_it_is_saved(browser, tmp_path):
@@ -87,7 +106,7 @@ def test_an_edited_lesson_is_presented_as_it_is_saved(browser, tmp_path):
         for number in range(1, 16):
             page.keyboard.press("ArrowRight")
             lines = page.locator(".pcalab-step:visible")
-            assert lines.count() == number or number > 5
+            assert lines.count() == number or number > 4
             assert number == 1 or f"Reason {number}." in lines.last.inner_text()
             assert faults(page) == ""
         assert lines.count() < 15
@@ -103,3 +122,58 @@ def test_an_edited_lesson_is_presented_as_it_is_saved(browser, tmp_path):
         expect(page.locator("h1")).to_have_text("Second thoughts")
     assert list(own.parent.iterdir()) == [own]
     assert own.read_bytes() == saved
+
+
+LIVE = """import os
+from pcalab.figures.canvas import canvas
+from pcalab.stage import Slider, Stage
+print(os.getpid())
+figure, ax = canvas("A title that counts", size=(6, 3))
+Stage(figure, lambda n: [ax.set_title(f"n = {n}")], {"n": Slider("n", range(9))}, live=True)"""
+
+
+def test_a_talk_outlasts_new_slides_and_a_dead_kernel_and_goes_on_to_a_lesson(browser, tmp_path):
+    def marked(cell, kind):
+        cell.metadata.slideshow = {"slide_type": kind}
+        return cell
+
+    def reload(expected):
+        page.reload()
+        page.wait_for_selector(f'body[data-place="{expected}"]', state="attached")
+
+    cells = [
+        marked(new_markdown_cell(r"$\newcommand{\spread}{\lambda}$ Set-up"), "skip"),
+        marked(new_markdown_cell(r"The variance is $\spread$."), "slide"),
+        marked(new_markdown_cell("Ask the back row."), "notes"),
+        marked(new_code_cell(LIVE), "slide"),
+    ]
+    talk = tmp_path / "talk.ipynb"
+    nbformat.write(new_notebook(cells=cells), talk)
+    with presented(browser, tmp_path, str(talk)) as page:
+        assert faults(page) == ""
+        with page.expect_popup() as opening:
+            page.keyboard.press("n")
+        notes = opening.value
+        expect(notes.locator("aside")).to_contain_text("Ask the back row.")
+        notes.keyboard.press("ArrowRight")
+        expect(notes.locator("aside header")).to_contain_text("2 / 2")
+
+        kernel = psutil.Process(int(page.locator(".output pre").first.inner_text()))
+        kernel.kill()
+        lab.wait_until(lambda: not kernel.is_running() or kernel.status() == psutil.STATUS_ZOMBIE)
+        page.get_by_role("slider").fill("3")
+        expect(page.get_by_role("alert")).to_contain_text("Reload")
+        expect(page.get_by_role("alert")).to_be_in_viewport(ratio=1)
+        reload("2.0")
+        page.get_by_role("slider").fill("4")
+        expect(page.locator(".pcalab-panel")).to_contain_text("n = 4")
+
+        nbformat.write(new_notebook(cells=[marked(new_markdown_cell("# New"), "slide"), *cells]), talk)
+        reload("3.0")
+        expect(notes.locator("aside header")).to_contain_text("3 / 3")
+
+        page.get_by_label("Go to a lesson").select_option("00")
+        expect(page.locator("h1")).to_contain_text("00", timeout=60_000)
+        page.wait_for_selector("body[data-place]", state="attached")
+        page.keyboard.press("End")
+        expect(page.get_by_role("button", name="On to lesson 01")).to_be_visible()

@@ -39,6 +39,7 @@ def test_slide_types_decide_the_cut():
     )
     assert words(slides) == [["One", "joins", "joins too", "answer"], ["two"]]
     assert [cell.has_attr("data-waits") for cell in slides[0].cells] == [False, False, False, True]
+    assert [cell.get_text().strip() for cell in slides[0].notes] == ["aside"]
     assert [slide.section for slide in slides] == ["One", "One"]
 
 

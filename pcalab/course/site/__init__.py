@@ -30,7 +30,7 @@ def write_site(folder: Path, force: bool = False, notebooks: Sequence[Path] = ()
     files = {
         file.relative_to(ASSETS.parent).as_posix(): file.read_bytes()
         for file in ASSETS.rglob("*")
-        if file.is_file() and file.stem != "slides"
+        if file.is_file() and not file.name.startswith("slide")
     }
     files[f"assets/{package.WHEEL}"] = package.wheel()
     _check_free(folder, [*page_names, *files], force)

@@ -21,7 +21,7 @@ def present(lesson: str, given: Path | None, port: int | None, open_browser: boo
         own = own_copy(lesson, folder)
         work_folder.tell_of_updates(folder, [old for old in outdated(folder) if folder / old.name == own])
     with TemporaryDirectory(ignore_cleanup_errors=True) as scratch, suppress(asyncio.CancelledError):
-        run_async(show(partial(locate, lesson, given, Path(scratch)), port, open_browser))
+        run_async(show(lesson, partial(locate, given=given, scratch=Path(scratch)), port, open_browser))
 
 
 def locate(lesson: str, given: Path | None, scratch: Path) -> tuple[Path, Path]:

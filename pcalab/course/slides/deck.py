@@ -1,6 +1,7 @@
 """Cut a lesson that has been run into slides, by its cells' slide types."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -8,17 +9,19 @@ from bs4 import Tag
 from nbformat import NotebookNode
 
 from pcalab.course.web import fill
-from pcalab.course.web.cells import Widgets, render_cell
+from pcalab.course.web.cells import Widgets, about, render_cell
+from pcalab.language import say
 
 OPENING = ("slide", "subslide")
-LEFT_OUT = ("notes", "skip")
-HIDE_CODE = "hide-input"
+FORMULA = re.compile(r"\$\$.+?\$\$|\$[^$]+\$", re.DOTALL)
+DEFINES_MACRO = re.compile(r"\\((re)?newcommand|def|let|DeclareMathOperator)\b")
 
 
 @dataclass
 class Slide:
     section: str
     cells: list[Tag] = field(default_factory=list)
+    notes: list[Tag] = field(default_factory=list)
 
 
 def cut(notebook: NotebookNode, widgets: Widgets, folder: Path) -> list[Slide]:
@@ -28,10 +31,13 @@ def cut(notebook: NotebookNode, widgets: Widgets, folder: Path) -> list[Slide]:
     slides: list[Slide] = []
     section = ""
     for number, (cell, kind) in enumerate(zip(notebook.cells, kinds, strict=True), start=1):
-        if kind in LEFT_OUT:
+        if kind == "skip" or "needs-kernel" in cell.metadata.get("tags", []):
             continue
-        html = _for_the_room(render_cell(cell, widgets, folder), HIDE_CODE in cell.metadata.get("tags", []))
-        if not html.contents:
+        html = _for_the_room(render_cell(cell, widgets, folder), cell)
+        if not html.contents or (kind == "notes" and not slides):
+            continue
+        if kind == "notes":
+            slides[-1].notes.append(html)
             continue
         if heading := html.select_one("h1, h2, h3"):
             section = re.sub(r"\$(.+?)\$", _as_plain_text, heading.get_text())
@@ -39,7 +45,7 @@ def cut(notebook: NotebookNode, widgets: Widgets, folder: Path) -> list[Slide]:
             slides.append(Slide(section))
         elif kind == "fragment":
             html["data-waits"] = ""
-        html["data-cell"] = str(number)
+        html["data-cell"], html["data-id"] = str(number), cell.get("id", "")
         slides[-1].cells.append(html)
     return slides
 
@@ -49,23 +55,48 @@ def _as_plain_text(formula: re.Match[str]) -> str:
     return re.sub(r"[\\_{}]", "", formula[1])
 
 
-def _for_the_room(cell: Tag, hide_code: bool) -> Tag:
-    if (hide_code or cell.select_one("figure, .pcalab-derivation")) and not cell.select_one(".error"):
-        for source in cell.select(".source"):
-            source.decompose()
-    for table in cell.select(".pcalab-derivation"):
+def _for_the_room(html: Tag, cell: NotebookNode) -> Tag:
+    facts, unwanted = about(cell), []
+    if facts.get("kind") == "exercise":  # the room answers aloud, and the presenter unfolds the solution
+        unwanted += html.select(".output:has(> details) > :not(details)")
+        unwanted += html.select(".source") if facts["form"] in ("choice", "number") else []
+    elif "hide-input" in cell.metadata.get("tags", []) or html.select_one("figure, .pcalab-derivation"):
+        unwanted += [] if html.select_one(".error") else html.select(".source")
+    for part in unwanted:
+        part.decompose()
+    if "kind" in facts:
+        html["data-kind"] = facts["kind"]
+    for fold in html.select("details"):
+        fold["name"] = "fold"  # one is open at a time
+    for table in html.select(".pcalab-derivation"):
         for step in table.select(".pcalab-step")[1:]:
             step["data-waits"] = ""
-    for link in cell.select("a[href]"):
+    for link in html.select("a[href]"):
         if "://" in link["href"]:
             link["target"] = "_blank"
         else:
-            link.unwrap()  # only this lesson is being served
-    return cell
+            link.unwrap()  # the footer leads to the other lessons
+    return html
 
 
-def deck_page(notebook: NotebookNode, widgets: Widgets, path: Path) -> str:
+def macros(notebook: NotebookNode) -> list[str]:
+    """The formulas that define commands. A slide may be shown before the one that it relies on."""
+    prose = (cell.source for cell in notebook.cells if cell.cell_type == "markdown")
+    return [formula for text in prose for formula in FORMULA.findall(text) if DEFINES_MACRO.search(formula)]
+
+
+def deck_page(notebook: NotebookNode, widgets: Widgets, path: Path, lessons: Sequence[str] = ()) -> str:
+    """`lessons` are the numbers of those that the page may go on to."""
     slides = cut(notebook, widgets, path.parent)
     if not slides:
-        raise ValueError(f"{path.name} has nothing to show. Give a cell the slide type Slide.")
-    return fill("slides.html", title=slides[0].section or path.stem, slides=slides)
+        raise ValueError(say("{name} has nothing to show. Give a cell the slide type Slide.", name=path.name))
+    here = path.name[:2]
+    return fill(
+        "slides.html",
+        title=slides[0].section or path.stem,
+        slides=slides,
+        macros=macros(notebook),
+        lessons=lessons,
+        here=here,
+        onward=dict(zip(lessons, lessons[1:], strict=False)).get(here),
+    )

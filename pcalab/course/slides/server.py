@@ -15,37 +15,40 @@ from tornado.httpserver import HTTPServer
 from tornado.netutil import bind_sockets
 from tornado.web import Application, HTTPError, RequestHandler, StaticFileHandler
 
+from pcalab.course.lessons import shipped_lessons
 from pcalab.course.running import running
 from pcalab.course.server import LOOPBACK
 from pcalab.course.slides.deck import deck_page
 from pcalab.course.web import ASSETS
+from pcalab.language import say
 
-# Gives the notebook to show now, and the folder to run it in.
-Locate = Callable[[], tuple[Path, Path]]
+# From a lesson's number or a notebook's path, gives the notebook to show now and the folder to run it in.
+Locate = Callable[[str], tuple[Path, Path]]
 
 
 class Talk:
     """The latest run of a lesson, and its page."""
 
-    def __init__(self, locate: Locate) -> None:
-        self.locate = locate
+    def __init__(self, first: str, locate: Locate) -> None:
+        self.first, self.locate = first, locate
+        self.lessons = [lesson.name[:2] for lesson in shipped_lessons()]
         self.token = secrets.token_hex(24)
         self.kernel = AsyncExitStack()
         self._version: tuple[Path, bytes] | None = None
         self._busy = asyncio.Lock()
 
-    async def page(self) -> str:
-        """The slides. The lesson is run again if it has been changed and saved since the last time."""
+    async def page(self, number: str = "") -> str:
+        """That lesson's slides, or the first's. It runs again if it has changed or its kernel has died."""
         async with self._busy:
-            source, home = self.locate()
-            if (version := (source, source.read_bytes())) != self._version:
-                print(f"Running {source}", flush=True)
+            source, home = self.locate(number if number in self.lessons else self.first)
+            if (version := (source, source.read_bytes())) != self._version or not await self.run.is_alive():
+                print(say("Running {name}", name=source), flush=True)
                 self._version = None
                 await self.kernel.aclose()
                 self.run = await self.kernel.enter_async_context(running(source, home))
                 for failure in self.run.failures():
-                    print(f"Warning: {failure}", file=sys.stderr, flush=True)
-                self._page = deck_page(self.run.notebook, self.run.widgets, source)
+                    print(say("Warning: {failure}", failure=failure), file=sys.stderr, flush=True)
+                self._page = deck_page(self.run.notebook, self.run.widgets, source, self.lessons)
                 self._version = version
             return self._page
 
@@ -58,11 +61,11 @@ class Slides(RequestHandler):
         if not secrets.compare_digest(
             self.get_query_argument("token", "").encode(), self.talk.token.encode()
         ):
-            self._refuse(403, "Open the whole address that `pcalab present` printed, with its token.")
+            self._refuse(403, say("Open the whole address that `pcalab present` printed, with its token."))
 
     async def get(self) -> None:
         try:
-            self.write(await self.talk.page())
+            self.write(await self.talk.page(self.get_query_argument("lesson", "")))
         except (ValueError, OSError) as error:
             self._refuse(500, str(error))
 
@@ -73,7 +76,7 @@ class Slides(RequestHandler):
         except TimeoutError:
             raise HTTPError(504) from None
         if reply is None:
-            raise HTTPError(410)  # a page left open from an earlier run
+            raise HTTPError(410)  # the kernel has died, or the page is from an earlier run
         self.write(reply)
 
     def _refuse(self, status: int, reason: str) -> None:
@@ -82,12 +85,12 @@ class Slides(RequestHandler):
         self.finish(reason)
 
 
-async def show(locate: Locate, port: int | None, open_browser: bool) -> None:
+async def show(lesson: str, locate: Locate, port: int | None, open_browser: bool) -> None:
     """Run the notebook, then serve it until this task is cancelled."""
     loop, task = asyncio.get_running_loop(), asyncio.current_task()
     assert task
     signal.signal(signal.SIGTERM, lambda *_: loop.call_soon_threadsafe(task.cancel))
-    talk = Talk(locate)
+    talk = Talk(lesson, locate)
     async with talk.kernel:
         await talk.page()
         application = Application(
@@ -97,9 +100,9 @@ async def show(locate: Locate, port: int | None, open_browser: bool) -> None:
         sockets = bind_sockets(port or 0, LOOPBACK)
         HTTPServer(application).add_sockets(sockets)
         url = f"http://{LOOPBACK}:{sockets[0].getsockname()[1]}/?token={talk.token}"
+        print(say("Open {url}", url=url))
         print(
-            f"Open {url}\nArrow keys turn the page, and F fills the screen. Press Ctrl-C here to stop.",
-            flush=True,
+            say("Arrow keys turn the page, F fills the screen and N opens your notes. Ctrl-C here stops it.")
         )
         if open_browser:
             Thread(target=webbrowser.open, args=[url], daemon=True).start()  # some browsers never return

@@ -1,36 +1,11 @@
-// Pages through the slides, fits each to the screen, and passes live stages' requests to the server.
-
-const LARGEST_TYPE = 36, LARGEST_BESIDE_FIGURE = 30, SMALLEST_TYPE = 16, SMALLEST_DERIVATION = 24;
-const LARGEST_ZOOM = 1.7, TYPE_PER_ZOOM = 24;
+// Pages through the slides, keeps the window of notes in step, and passes live stages' requests to the server.
 
 const element = (id) => document.getElementById(id);
 const main = document.querySelector("main");
 const slides = [...main.children];
-const waits = (slide) => [...slide.querySelectorAll("[data-waits]")];
-const overflows = (slide) => slide.scrollHeight > slide.clientHeight || slide.scrollWidth > slide.clientWidth;
+const address = new URLSearchParams(location.search);
+const otherWindow = new BroadcastChannel(address.get("token"));
 let at = 0, step = 0;
-
-// Pictures and type shrink together. Hidden fragments count, so that nothing jumps later.
-function fit(slide) {
-  const rolls = slide.querySelector(".pcalab-derivation");
-  const largest = rolls || slide.querySelector("figure") ? LARGEST_BESIDE_FIGURE : LARGEST_TYPE;
-  for (let size = Math.round(LARGEST_ZOOM * TYPE_PER_ZOOM); size >= SMALLEST_TYPE; size--) {
-    slide.style.fontSize = `${Math.min(size, largest)}px`;
-    slide.style.setProperty("--pcalab-zoom", size / TYPE_PER_ZOOM);
-    if (!overflows(slide)) return;
-    if (rolls && size <= SMALLEST_DERIVATION && slide.scrollWidth <= slide.clientWidth) {
-      return slide.classList.add("rolls");
-    }
-  }
-}
-
-// A derivation too long for the screen keeps its first line and its latest two, and drops the oldest between.
-function roll(slide) {
-  const parts = waits(slide);
-  parts.forEach((part, index) => part.classList.toggle("rolled", index >= step));
-  const passed = parts.slice(0, step).filter((part) => part.matches(".pcalab-step")).slice(0, -2);
-  while (overflows(slide) && passed.length) passed.shift().classList.add("rolled");
-}
 
 function show(slideNumber, stepNumber) {
   at = Math.min(Math.max(slideNumber, 0), slides.length - 1);
@@ -38,22 +13,24 @@ function show(slideNumber, stepNumber) {
   step = Math.min(stepNumber, waits(slide).length);
   // Off the page, a stage stops playing and gives up the keys.
   if (main.children.length > 1 || !slide.isConnected) main.replaceChildren(slide);
-  if (!slide.style.fontSize) {
-    typeset(slide);
-    fit(slide);
-  }
+  prepare(slide);
   waits(slide).forEach((part, index) => part.classList.toggle("waiting", index >= step));
-  if (slide.matches(".rolls")) roll(slide);
+  if (slide.matches(".rolls")) roll(slide, step);
   if (overflows(slide)) waits(slide)[step - 1]?.scrollIntoView({ block: "nearest" });
   element("place").textContent = `${at + 1} / ${slides.length}`;
   element("contents").value = [...element("contents").options].findLast(({ value }) => value <= at).value;
   document.body.dataset.place = `${at + 1}.${step}`;
-  history.replaceState(null, "", `#${document.body.dataset.place}`);
+  document.body.classList.toggle("last", at === slides.length - 1);
+  history.replaceState(null, "", `#${document.body.dataset.place}/${slide.firstElementChild.dataset.id}`);
+  tellPlace();
 }
 
+// The address holds the id of the slide's first cell, which finds it again after slides have been added.
 function showAddress() {
-  const [slideNumber, stepNumber] = location.hash.slice(1).split(".").map((text) => parseInt(text));
-  show((slideNumber || 1) - 1, Math.max(stepNumber || 0, 0));
+  const [place, id] = location.hash.slice(1).split("/");
+  const [slideNumber, stepNumber] = place.split(".").map((text) => parseInt(text));
+  const found = id ? slides.findIndex((slide) => [...slide.children].some((cell) => cell.dataset.id === id)) : -1;
+  show(found < 0 ? (slideNumber || 1) - 1 : found, Math.max(stepNumber || 0, 0));
 }
 
 function forward() {
@@ -66,23 +43,43 @@ function back() {
   else if (at > 0) show(at - 1, Infinity);
 }
 
+function goToLesson(number) {
+  address.set("lesson", number);
+  element("running").hidden = false;
+  location.assign(`?${address}`);
+}
+
+const isBlank = () => document.body.matches(".blank");
+const blank = () => (element("screen").inert = document.body.classList.toggle("blank"));
 const fillScreen = () => (document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen());
-const blank = () => document.body.classList.toggle("blank");
+const openNotes = () => open(`?${address}&notes`, "notes", "width=760,height=640");
 const KEYS = {
   ArrowRight: forward, ArrowDown: forward, PageDown: forward, " ": forward,
   ArrowLeft: back, ArrowUp: back, PageUp: back,
   Home: () => show(0, 0), End: () => show(slides.length - 1, Infinity),
   Escape: () => document.activeElement.blur(),
-  f: fillScreen, F: fillScreen, b: blank, B: blank, ".": blank,
+  f: fillScreen, F: fillScreen, b: blank, B: blank, ".": blank, n: openNotes, N: openNotes,
 };
+const press = (key) => (isBlank() ? blank : KEYS[key])();
 
 // A stage that has the focus stops the keys that it uses before they get here.
-function onKey(event) {
-  const action = KEYS[event.key];
-  if (!action || event.ctrlKey || event.metaKey || event.altKey) return;
+function onKey(event, act) {
+  if (!KEYS[event.key] || event.ctrlKey || event.metaKey || event.altKey) return;
   if (event.key === " " && event.target.matches("button, summary, select")) return;
   event.preventDefault();
-  (document.body.matches(".blank") ? blank : action)();
+  act(event.key);
+}
+
+// A clicked button would keep the focus, and the keys with it.
+function onClick({ target, detail }) {
+  if (isBlank()) blank();
+  else if (detail) target.closest("button, summary")?.blur();
+}
+
+function showAllForPrint() {
+  main.replaceChildren(...slides);
+  slides.forEach(prepare);
+  main.querySelectorAll(".waiting, .rolled").forEach((part) => part.classList.remove("waiting", "rolled"));
 }
 
 async function askServer(widget, request) {
@@ -90,29 +87,61 @@ async function askServer(widget, request) {
     const response = await fetch(location.search, { method: "POST", body: JSON.stringify({ widget, request }) });
     return await response.json();
   } catch {
-    return { number: request.number, error: "No answer. Reload this page, or start pcalab present again." };
+    return { number: request.number, error: element("no-answer").textContent };
   }
 }
 
-async function start() {
+function mountStages() {
+  const mount = (figure) => mountStage(figure, (request) => askServer(figure.dataset.widget, request));
+  return Promise.all([...document.querySelectorAll(".stage")].map(mount));
+}
+
+const tellPlace = () => otherWindow.postMessage({ at, search: location.search, loaded: performance.timeOrigin });
+
+async function startSlides() {
+  element("notes").remove();
   const scale = () => (element("screen").style.scale = Math.min(innerWidth / 1280, innerHeight / 720));
   scale();
-  const mount = (figure) => mountStage(figure, (request) => askServer(figure.dataset.widget, request));
-  await Promise.all([MathJax.startup.promise, ...[...document.querySelectorAll(".stage")].map(mount)]);
+  await mountStages();
   await Promise.allSettled([...document.images].map((image) => image.decode()));
 
-  const buttons = { back, forward, fill: fillScreen };
+  const buttons = { back, forward, fill: fillScreen, "open-notes": openNotes };
   for (const [id, action] of Object.entries(buttons)) element(id).onclick = action;
+  element("onward")?.addEventListener("click", ({ target }) => goToLesson(target.value));
+  element("lessons").onchange = ({ target }) => goToLesson(target.value);
   element("contents").onchange = ({ target }) => {
     target.blur();
     show(Number(target.value), 0);
   };
-  // A clicked button would keep the focus, and the space bar with it.
-  document.querySelector("footer").onclick = ({ target, detail }) => detail && target.closest("button")?.blur();
-  addEventListener("keydown", onKey);
+  main.addEventListener("toggle", () => fit(slides[at]), { capture: true });
+  otherWindow.onmessage = ({ data }) => (data.key ? press(data.key) : tellPlace());
+  addEventListener("click", onClick);
+  addEventListener("keydown", (event) => onKey(event, press));
   addEventListener("resize", scale);
   addEventListener("hashchange", showAddress);
+  addEventListener("beforeprint", showAllForPrint);
+  addEventListener("afterprint", () => show(at, step));
   showAddress();
 }
 
-start();
+// The same page, opened again, shows the notes of whichever slide the first window shows.
+async function startNotes() {
+  element("screen").remove();
+  const notes = element("notes"), asides = [...notes.children];
+  await mountStages();
+  let followed = null;
+  otherWindow.onmessage = ({ data }) => {
+    if (followed && followed !== data.loaded) return location.replace(`${data.search}&notes`); // new slides
+    followed = data.loaded;
+    notes.replaceChildren(asides[data.at]);
+    notes.hidden = false;
+    typeset(notes);
+  };
+  addEventListener("keydown", (event) => /^Arrow[LR]|^Page|^[ bB.]$/.test(event.key) && onKey(event, (key) => otherWindow.postMessage({ key })));
+  otherWindow.postMessage({});
+}
+
+MathJax.startup.promise.then(() => {
+  typeset(element("macros"));
+  return address.has("notes") ? startNotes() : startSlides();
+});
