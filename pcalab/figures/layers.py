@@ -110,7 +110,7 @@ def three_moves(A: Array) -> Stage:
     matrices = {moves: part_way(moves, -start, stretch, end) for moves in MOVES}
     path = np.column_stack([matrix @ V[:, 0] for matrix in matrices.values()])
     alt = say("A circle is turned, stretched along the two axes, and turned again. It ends as A's ellipse.")
-    figure, ax = canvas(alt, size=(5.4, 3.6))
+    figure, ax = canvas(alt, size=(7.2, 3.6))
     _plane(ax, 1.15 * max(1, sigma[0]))
     ax.plot(*A @ CIRCLE, color=FAINT, lw=5, label=say("where A sends the circle"))
     ax.plot(*path, ":", color=INK, lw=2.5, label=say("the path of the disc"))
