@@ -42,6 +42,7 @@ def webkit():
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as screen:
         try:
             environment = os.environ | {"DISPLAY": f":{screen.stdout.readline().strip()}"}
+            environment["WEBKIT_DISABLE_COMPOSITING_MODE"] = "1"  # there is no graphics card to do it
             service = webdriver.WebKitGTKService(server, env=environment)
             with webdriver.WebKitGTK(webdriver.WebKitGTKOptions(), service) as driver:
                 yield driver

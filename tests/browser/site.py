@@ -22,10 +22,10 @@ AXE_RUN = """async (options) => {
   for (const _ of "123") await new Promise(requestAnimationFrame);
   const look = (part) => (part ? `${look(part.parentElement)} ${part.tagName}.${part.className}` : "");
   const hasText = (part) => [...part.childNodes].some((node) => node.nodeValue?.trim());
-  const texts = [...document.querySelectorAll("body :not(svg *, mjx-container *)")].filter(hasText);
+  const texts = [...document.querySelectorAll("body :not(mjx-container *)")].filter(hasText);
   const samples = new Map(texts.map((part) => [look(part) + getComputedStyle(part).color, part]));
   const { violations } = await axe.run(
-    options.runOnly ? [...samples.values()] : { exclude: ["svg > *"] },
+    options.runOnly ? [...samples.values()] : document,
     { resultTypes: ["violations"], ...options },
   );
   return violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html.slice(0, 150)}`));
@@ -102,6 +102,8 @@ def access_faults(page):
     """What axe-core finds with every fold open, in the light theme and then the dark."""
     page.evaluate(axe_source())
     page.locator("details").evaluate_all("all => all.forEach(fold => fold.open = true)")
+    # The strokes of formulas and stages are most of a page's elements, and hold nothing to read or press.
+    page.evaluate("document.querySelectorAll('svg').forEach(drawing => drawing.replaceChildren())")
     page.emulate_media(color_scheme="light")
     faults = page.evaluate(AXE_RUN, {"rules": {"color-contrast": {"enabled": False}}})
     for theme in ("light", "dark"):

@@ -27,7 +27,7 @@ from pcalab.figures import score_cloud
 marks = datasets.students()
 pick = ChoiceExercise(solution="b", why="Two $x$ it is.", hints=["Count."], wrong={"a": "One short."})
 print("1.6747 " * 40)  # a comment"""
-STUB = "def means(X):\n    return ...\n\n\nexercises.means.check(means)"
+STUB = "def means(X):\n    return ...\n\n\nexercises.means.check(means)  # a line too long for a phone"
 DERIVATION = 'derive("Count", 3 * w, (w + w + w, "Three of them."))'
 CELLS = [
     new_markdown_cell(f"# Sample\n\n**Why $x$?**\n\n${SUM}$.\n\n$${SUM}$$\n\n{WIDE_TABLE}"),
@@ -65,7 +65,7 @@ def lesson(site):
 @pytest.mark.parametrize("name", ["chromium", "firefox", "webkit"])
 def test_the_readers_main_path(site, name):
     with getattr(drivers, name)() as driver:
-        wait = WebDriverWait(driver, 120, poll_frequency=0.1)
+        wait = WebDriverWait(driver, 120, poll_frequency=0.3)
 
         def find(selector):
             found = wait.until(lambda _: driver.find_element("css selector", selector))
@@ -79,7 +79,7 @@ def test_the_readers_main_path(site, name):
             find(selector).send_keys(Keys.CONTROL, "a")
             find(selector).send_keys(*keys)
 
-        driver.set_window_size(1100, 900)
+        driver.set_window_size(800, 700)
         driver.get(site)
         find(".lessons a").click()
         find("body[data-ready] header")
@@ -133,11 +133,12 @@ def test_python_loads_when_needed_and_outlives_every_mishap(browser, lesson):
         expect(task.locator(".note")).to_contain_text("did not load")
         page.context.unroute("**/numpy.zip")
 
-        task.locator("textarea").fill("while True:\n    print('more')")
+        page.context.route("**/numpy.zip", lambda route: None)  # a download that stalls
         task.locator(".check").click()
-        expect(task.locator("progress")).to_be_visible()
-        task.locator("progress").wait_for(state="hidden")
+        page.wait_for_function("document.querySelector('#cell-means progress:not([hidden])').value > 0.5")
         task.locator(".stop").click()
+        page.context.unroute("**/numpy.zip")
+
         assert check(task, "print(np.shape(datasets))").startswith("This needs pandas")
         assert check(task, "x = 1\n1 / 0") == "Line 2: 1 / 0\nZeroDivisionError: division by zero"
         assert "NameError" in check(task, "x")
@@ -202,7 +203,7 @@ def test_a_browser_that_keeps_nothing_says_so(browser, lesson):
 def test_a_phone_shows_what_is_cut_and_the_keyboard_reaches_everything(browser, site, lesson):
     with opened(browser, lesson, **PHONE) as page:
         assert page.evaluate("document.documentElement.scrollWidth") == 390
-        for selector in ("mjx-container[display]", ".markdown .scroller", ".output pre"):
+        for selector in ("mjx-container[display]", ".markdown .scroller", ".output pre", ".editor"):
             wide = page.locator(selector).first
             expect(wide).to_contain_class("cut")
             wide.evaluate("part => part.scrollLeft = 9999")

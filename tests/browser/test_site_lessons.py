@@ -93,4 +93,5 @@ def test_the_page_is_whole_on_a_phone_and_passes_axe(browser, folder, address, p
             "pixels too wide": page.evaluate("document.documentElement.scrollWidth") - 390,
             "cut with no sign": main.evaluate(CUT_WITH_NO_SIGN),
         }
-    assert not any(faults.values()), "\n".join(f"{kind}: {found}" for kind, found in faults.items() if found)
+    report = "\n".join(f"{kind}: {found}" for kind, found in faults.items() if found)
+    assert not report, report

@@ -1,6 +1,6 @@
 // Starts a lesson's page: its menu, stages, exercises and mathematics.
 
-const WIDE = "pre, .scroller, .picture, mjx-container[display], .pcalab-step td";
+const WIDE = "pre, .editor, .scroller, .picture, mjx-container[display], .pcalab-step td";
 
 // Whatever is cut at its edge gets a sign of more, and can be scrolled by keyboard.
 function markIfCut(part) {
@@ -16,7 +16,7 @@ function finish(part) {
   if (/[$\\]/.test(part.textContent)) typeset(part);
   for (const wide of part.querySelectorAll(WIDE)) {
     widths.observe(wide);
-    wide.onscroll = () => markIfCut(wide);
+    wide.onscroll = wide.oninput = () => markIfCut(wide);
   }
 }
 

@@ -66,9 +66,9 @@ function startTask(task) {
     if (!canCheck) return (note.innerHTML = document.querySelector("#no-checks").innerHTML);
     if (!stop.hidden) return;
     const source = area.value;
-    const showNews = ({ progress: fraction, started }) => {
+    const showNews = ({ progress: fraction = 0, started }) => {
       progress.hidden = Boolean(started);
-      fraction < 1 ? (progress.value = fraction) : progress.removeAttribute("value");
+      progress.value = 0.8 * fraction; // the rest is Python's start, which gives no news
       const text = words(started ? "running" : "loading");
       if (note.innerHTML !== text) note.innerHTML = text;
     };
