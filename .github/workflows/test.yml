@@ -27,9 +27,9 @@ jobs:
       - uses: actions/setup-python@v6
         with:
           python-version: ${{ matrix.python }}
-      - name: Install a font for Chinese
+      - name: Install a font for Chinese, and WebKit
         if: runner.os == 'Linux'
-        run: sudo apt-get update -qq && sudo apt-get install -y -qq fonts-noto-cjk
+        run: sudo apt-get update -qq && sudo apt-get install -y -qq fonts-noto-cjk webkit2gtk-driver xvfb
       - name: Install the course
         run: python run.py --version
       - name: Install Chromium
@@ -55,7 +55,7 @@ jobs:
       - uses: actions/setup-python@v6
         with:
           python-version: "3.11"
-      - run: sudo apt-get update -qq && sudo apt-get install -y -qq fonts-noto-cjk
+      - run: sudo apt-get update -qq && sudo apt-get install -y -qq fonts-noto-cjk webkit2gtk-driver xvfb
       - run: python -m pip install uv
       - run: uv pip install --system --resolution lowest-direct --editable ".[grading]"
       - run: uv pip install --system --group dev
