@@ -154,9 +154,9 @@ def test_a_talk_outlasts_new_slides_and_a_dead_kernel_and_goes_on_to_a_lesson(br
         with page.expect_popup() as opening:
             page.keyboard.press("n")
         notes = opening.value
-        expect(notes.locator("aside")).to_contain_text("Ask the back row.")
+        expect(notes.locator("aside:visible")).to_contain_text("Ask the back row.")
         notes.keyboard.press("ArrowRight")
-        expect(notes.locator("aside header")).to_contain_text("2 / 2")
+        expect(notes.locator("aside:visible header")).to_contain_text("2 / 2")
 
         kernel = psutil.Process(int(page.locator(".output pre").first.inner_text()))
         kernel.kill()
@@ -170,7 +170,7 @@ def test_a_talk_outlasts_new_slides_and_a_dead_kernel_and_goes_on_to_a_lesson(br
 
         nbformat.write(new_notebook(cells=[marked(new_markdown_cell("# New"), "slide"), *cells]), talk)
         reload("3.0")
-        expect(notes.locator("aside header")).to_contain_text("3 / 3")
+        expect(notes.locator("aside:visible header")).to_contain_text("3 / 3")
 
         page.get_by_label("Go to a lesson").select_option("00")
         expect(page.locator("h1")).to_contain_text("00", timeout=60_000)
