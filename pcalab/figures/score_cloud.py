@@ -30,7 +30,7 @@ def cloud(marks: pd.DataFrame) -> Figure:
     ax.plot(*points.drawn.T, "o", color=DATA, ms=points.dot_size)
     points.name_points(ax, avoid=points.mean)
     ax.plot(*points.mean, "+", color=INK, ms=11, label=say("the mean"))
-    ax.legend(loc="best", handletextpad=0, borderpad=0.3)
+    ax.legend(loc="best", fontsize=9, handletextpad=0, borderpad=0.2, borderaxespad=0.1)
     return figure
 
 

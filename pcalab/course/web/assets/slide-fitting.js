@@ -1,6 +1,6 @@
 // Makes a slide fill the screen, and no more.
 
-const LARGEST_TYPE = 44, LARGEST_BESIDE_FIGURE = 32, SMALLEST_TYPE = 16, SMALLEST_DERIVATION = 30;
+const LARGEST_TYPE = 40, LARGEST_BESIDE_FIGURE = 32, SMALLEST_TYPE = 16, SMALLEST_DERIVATION = 30;
 const LARGEST_ZOOM = 1.85, TYPE_PER_ZOOM = 24;
 
 const waits = (slide) => [...slide.querySelectorAll("[data-waits]")];
