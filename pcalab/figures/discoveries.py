@@ -124,8 +124,9 @@ def shares(share: pd.Series) -> Figure:
 
 def cut_the_scores(scores: pd.Series, birds: pd.DataFrame) -> Stage:
     """A row of scores for each group, and a cut that counts the birds on either side."""
+    birds = birds.loc[scores.index]
     z, choice = scores.to_numpy(), _label_choice(birds)
-    groups = {label: _groups(birds.loc[scores.index, label]) for label in choice.values}
+    groups = {label: _groups(birds[label]) for label in choice.values}
     cuts = _steps_across(z)
     jitter = np.random.default_rng(0).uniform(-0.2, 0.2, len(z))
     alt = say("The birds' scores in a row for each group, and a cut that can be dragged across them.")
@@ -159,7 +160,7 @@ def curves(spectra: pd.DataFrame) -> Figure:
 
 def look_for_fat(spectra: pd.DataFrame, fat: pd.Series) -> Stage:
     """One component at a time: its share, its axis, and fat against its scores."""
-    numbers = np.arange(1, 9)
+    numbers = np.arange(1, 7)
     pca = PCA(len(numbers)).fit(spectra)
     Z, kept = np.asarray(pca.transform(spectra)), 100 * pca.explained_variance_ratio_
     alt = say("For a chosen component: its share of the variance, its weights, and fat against its scores.")

@@ -71,6 +71,11 @@ def test_the_cuts_count_what_the_exercises_say():
     assert adelie[:2] == ["female: 69 left, 4 right", "male: 14 left, 59 right"]
 
 
+def test_one_species_alone_cannot_be_grouped_by_species():
+    scores = analyse(BIRDS.loc[BIRDS.species == "Adelie", MEASURES], scale=True).scores.PC1
+    assert discoveries.cut_the_scores(scores, BIRDS).controls["label"].values == ["year", "island", "sex"]
+
+
 def test_two_small_components_hold_most_of_the_fat():
     X, _ = oracle.meat()
     assert size_of_correlation(first_scores(X), X.mean(axis=1)) == pytest.approx(0.99998, abs=5e-6)
