@@ -56,3 +56,17 @@ def test_no_letter_is_a_good_or_a_hopeless_guess(kind, letter):
     found = [value for module in modules for value in vars(module).values() if isinstance(value, kind)]
     counts = Counter(getattr(question, letter) for question in found)
     assert all(0.12 < counts[option] / len(found) < 0.45 for option in "abc"), counts
+
+
+def test_each_route_includes_all_that_its_lessons_build_on():
+    needs = {}
+    for path in shipped_lessons():
+        (opening,) = (cell for cell in sittings(path)[0] if tagged(cell, "sitting"))
+        needs[path.name[:2]] = set(re.findall(r"\]\((\d\d)_", opening.source))
+    start = "\n".join(cell.source for cell in cells(shipped_lessons()[0], "markdown"))
+    routes = [route.split(", ") for route in re.findall(r"\| (01(?:, \d\d)+) \|", start)]
+    for route in routes:
+        for place, lesson in enumerate(route):
+            assert needs[lesson] <= {"00", *route[:place]}, (route, lesson)
+    assert set().union(*routes) == set(needs) - {"00", "15"}
+    assert set(re.findall(r"\| \[(\d\d) ·", start)) == set(needs) - {"00"}
