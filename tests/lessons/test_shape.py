@@ -64,7 +64,7 @@ def test_each_route_includes_all_that_its_lessons_build_on():
         (opening,) = (cell for cell in sittings(path)[0] if tagged(cell, "sitting"))
         needs[path.name[:2]] = set(re.findall(r"\]\((\d\d)_", opening.source))
     start = "\n".join(cell.source for cell in cells(shipped_lessons()[0], "markdown"))
-    routes = [route.split(", ") for route in re.findall(r"\| (01(?:, \d\d)+) \|", start)]
+    routes = [route.split(", ") for route in re.findall(r"(?m)^\|[^|]+\| (01[\d, ]+) \|$", start)]
     for route in routes:
         for place, lesson in enumerate(route):
             assert needs[lesson] <= {"00", *route[:place]}, (route, lesson)
