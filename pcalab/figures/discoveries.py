@@ -5,7 +5,7 @@ import pandas as pd
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from numpy.typing import ArrayLike
+from numpy.typing import NDArray
 from scipy.spatial.distance import cdist
 
 from pcalab.arrays import Array
@@ -34,7 +34,7 @@ GROUP_STYLES = [
 NEIGHBOURS = 15  # the addresses whose words are shown together
 
 
-def _correlation(first: ArrayLike, second: ArrayLike) -> str:
+def _correlation(first: Array, second: Array | pd.Series) -> str:
     return say("correlation {r}", r=signed(np.corrcoef(first, second)[0, 1], 2))
 
 
@@ -48,7 +48,7 @@ def _label_choice(birds: pd.DataFrame) -> Choice:
     return Choice(say("Group by"), {name: key for name, key in labels.items() if birds[key].nunique() > 1})
 
 
-def _groups(labels: pd.Series) -> dict[str, Array]:
+def _groups(labels: pd.Series) -> dict[str, NDArray[np.bool_]]:
     """Each group's name, and which rows are in it."""
     groups = {str(name): (labels == name).to_numpy() for name in sorted(labels.dropna().unique())}
     return groups | ({say("not known"): labels.isna().to_numpy()} if labels.hasnans else {})
