@@ -35,12 +35,13 @@ jobs:
       - name: Install Chromium
         run: .uv/bin/uv run --frozen playwright install chromium
         shell: bash
-      - name: Check style and types
+      - name: Check style, types and imports
         if: runner.os == 'Linux'
         run: |
           .uv/bin/uv run --frozen ruff check
           .uv/bin/uv run --frozen ruff format --check
           .uv/bin/uv run --frozen mypy
+          .uv/bin/uv run --frozen lint-imports
       - name: Run the tests
         run: python run.py test
         env:
