@@ -13,7 +13,7 @@ from pcalab.variance import centre
 right_angle = Prediction(
     right="b",
     options={
-        "No: this matrix bends every right angle": "It bends nearly all of them. But a quarter turn "
+        "No: this matrix changes every right angle": "It changes nearly all of them. But a quarter turn "
         "takes the angle from below 90° to above it, and on the way it must pass 90°.",
         "Yes: a pair that lands along and across the ellipse": "Every matrix has such a pair. "
         "Find this one below.",
@@ -48,7 +48,7 @@ one_layer = Prediction(
 standardised = Prediction(
     right="b",
     options={
-        "Yes: both variances are 1": "They are 1 across and up. But good marks still go together, so the "
+        "Yes: the cloud is round": "The variance is 1 across and up. But good marks still go together, so the "
         "cloud is longer along one diagonal than along the other.",
         "No: it still slopes upwards": "Scaling the columns leaves their correlation as it was, 0.47. "
         "The variances along the two diagonals are 1.47 and 0.53.",
@@ -79,6 +79,7 @@ on_paper = NumberExercise(
         Mistake([18, 4.5, 0.8], "You divided by N − 1. In this course a variance divides by N."),
         Mistake([16, 4, 2 / 3], "The variances are right. Take the share from them, not from 12 and 6."),
         Mistake([16, 4, 80], "That is the share as a percentage. Give it as a number from 0 to 1."),
+        Mistake([16, 4, 0.2], "That is the share of the second axis. Give the share of the first."),
         Mistake([4, 2, 0.8], "4 and 2 are the standard deviations, $\\sigma / \\sqrt N$. Square them."),
         Mistake([12 / 9, 6 / 9, 2 / 3], "A singular value is a length. Square it before you divide by $N$."),
     ],
@@ -122,6 +123,10 @@ two_faults = CodeExercise(
         Mistake(
             lambda X, k: decompose(centre(X))[0][:, :k],
             "This $U$ has a row for each sample. The axes, which lesson 04 calls $U$, are in $V$ here.",
+        ),
+        Mistake(
+            lambda X, k: axes_by_svd(X / X.std(axis=0), k),
+            "You also divided each column by its standard deviation. That changes the axes: only centre.",
         ),
         Mistake(
             lambda X, k: decompose(X - X.mean())[2][:, :k],
@@ -186,6 +191,8 @@ least_error = NumberExercise(
     mistakes=[
         Mistake(5, "You added the dropped singular values. Add their squares."),
         Mistake(25, "You added and then squared. The layers are perpendicular: square, and then add."),
+        Mistake(13**0.5, "That is $\\|A - B\\|$. The question asks for its square."),
+        Mistake(4, "That is the fourth layer alone. The third is dropped too."),
         Mistake(9, "That is the third layer alone. The fourth is dropped too."),
         Mistake(106, "That is what the two layers *keep*. The error is what they leave out."),
         Mistake(38, "That is the error of rank 1. Rank 2 keeps the 5 as well."),
@@ -194,14 +201,14 @@ least_error = NumberExercise(
 )
 
 after_whitening = ChoiceExercise(
-    solution="a",
+    solution="d",
     why="The covariance matrix is $I$, so the variance along any unit $w$ is $w^\\top I w = 1$. "
     "Whitening removes the very thing that PCA looks for. So choose $k$ first, and whiten afterwards.",
     hints=["The variance along $w$ is $w^\\top Q w$. What is $Q$ now?"],
     wrong={
-        "b": "It had the most variance before. But each component was divided by its own spread.",
-        "c": "It was stretched the most, but only until its variance was 1, like that of the others.",
-        "d": "That is so for two *standardised* columns, which are still correlated. Whitened ones are not.",
+        "a": "It had the most variance before. But each component was divided by its own spread.",
+        "b": "It was stretched the most, but only until its variance was 1, like that of the others.",
+        "c": "That is so for two *standardised* columns, which are still correlated. Whitened ones are not.",
     },
 )
 
@@ -223,7 +230,7 @@ newcomers = CodeExercise(
     draw=lambda draw: draw.old_new_and_count(),
     same=up_to_sign,
     why="The mean, the axes and the spreads all come from the known rows. New rows have no rows in $U$, "
-    "so they take the long way: centre, turn and divide.",
+    "so they need all three steps: centre, turn and divide.",
     hints=[
         "Take the SVD of the centred `known`. The new scores are `(new - mean) @ Vt[:k].T`.",
         "The standard deviation of a component is $\\sqrt\\lambda = \\sigma / \\sqrt N$.",
@@ -254,6 +261,10 @@ newcomers = CodeExercise(
             "The new rows need centring too, with the mean of the known rows.",
         ),
         Mistake(
+            lambda known, new, k: whiten_new(known, new, k) * _spreads(known, k) / known.std(axis=0)[:k],
+            "You divided by the standard deviations of the columns. Use those of the *scores*, σ / √N.",
+        ),
+        Mistake(
             lambda known, new, k: whiten(known, k),
             "These are the known rows, whitened. Send the new rows through the same steps.",
         ),
@@ -261,13 +272,13 @@ newcomers = CodeExercise(
 )
 
 no_flat_map = ChoiceExercise(
-    solution="a",
+    solution="b",
     why="If the distances were those of points in a flat space, the matrix would be "
     "$\\tilde X \\tilde X^\\top$, whose eigenvalues are squares. "
     "Travel times need not fit any map: a fast line brings far cities close together.",
     hints=["We showed that the eigenvalues are $\\sigma^2$. What did we assume about the distances?"],
     wrong={
-        "b": "A missing dimension shows as a further *positive* eigenvalue. No $\\sigma^2$ is negative.",
+        "a": "A missing dimension shows as a further *positive* eigenvalue. No $\\sigma^2$ is negative.",
         "c": "Mirroring changes no distance, so it cannot change an eigenvalue.",
         "d": "A change of unit multiplies every eigenvalue by the same positive number.",
     },

@@ -171,7 +171,7 @@ def turn_gamma(X: Array, ring: Labels) -> Stage:
 
 def raise_the_degree(X: Array, ring: Labels) -> Stage:
     models = {degree: KernelPCA(6, kernel="poly", gamma=1, degree=degree) for degree in range(1, 7)}
-    return _component_maps(X, ring, models, say("Degree"), 2)
+    return _component_maps(X, ring, models, say("Degree"), 3)
 
 
 def variance_race(X: Array, ring: Labels) -> Figure:

@@ -133,7 +133,7 @@ def blend_the_students(marks: pd.DataFrame) -> Stage:
     points = Cloud(marks)
     variances, W = principal_axes(points.Xc)
     W = W[:, variances > NEGLIGIBLE * variances[0]]  # an axis with no variance has no weights
-    order = np.argsort(points.Xc @ W[:, 0])  # so that one drag along the cloud adds them all
+    order = np.argsort(-points.Xc @ W[:, 0])  # so that one drag along the cloud adds them all
     X, Xc, ids, N = points.X[order], points.Xc[order], points.table.index[order], len(order)
     alphas = Xc @ W / (N * variances[: W.shape[1]])
     counts = np.linspace(0, N, min(N, MOST_STEPS) + 1).round().astype(int)
@@ -172,7 +172,7 @@ def blend_the_students(marks: pd.DataFrame) -> Stage:
         return [spoke, used, weight, target, path, step, total]
 
     added = Slider(
-        say("Samples added"), counts[1:].tolist(), 0.8 * N, tracks=[along(cloud, *X[counts[1:] - 1].T)]
+        say("Samples added"), counts[1:].tolist(), 0.3 * N, tracks=[along(cloud, *X[counts[1:] - 1].T)]
     )
     axes = dict(zip((say("first"), say("second")), range(len(walks)), strict=False))
     return Stage(figure, update, {"count": added, "axis": Choice(say("Axis"), axes)})

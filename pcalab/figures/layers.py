@@ -113,7 +113,7 @@ def three_moves(A: Array) -> Stage:
     figure, ax = canvas(alt, size=(7.2, 3.6))
     _plane(ax, 1.15 * max(1, sigma[0]))
     ax.plot(*A @ CIRCLE, color=FAINT, lw=5, label=say("where A sends the circle"))
-    ax.plot(*path, ":", color=INK, lw=2.5, label=say("the path of the disc"))
+    ax.plot(*path, ":", color=INK, lw=2.5, label=say("the path of the solid arm"))
     ax.legend(loc="upper left", bbox_to_anchor=(1, 1), frameon=False, fontsize=9, handlelength=1.2)
     (outline,) = ax.plot([], [], color=DATA)
     arms, heading = _arms(ax), ax.set_title(" ", size=10)
