@@ -12,8 +12,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from pcalab.arrays import Array
 from pcalab.figures.canvas import DATA, FIRST, GROUP_COLOURS, INK, SECOND, canvas
+from pcalab.figures.drawing.samples import KEY, draw_samples
 from pcalab.figures.labels import Labels, as_typed, shorten
-from pcalab.figures.samples import KEY, draw_samples
 from pcalab.language import say
 from pcalab.selection import ROUNDING, count_for_threshold
 

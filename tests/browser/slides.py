@@ -26,12 +26,13 @@ MEASURE = """() => {
   const size = (part) => number(part, "font-size");
   const zoom = (picture) => picture.offsetWidth / number(picture, "--width");
   const pictures = all(".cell:not([data-kind=prediction]) :is(.picture img, .pcalab-stage)");
+  const cutOff = (part) => part.scrollWidth - part.clientWidth - 1;
   const prose = slide.cloneNode(true);
   prose.querySelectorAll("pre, code, mjx-container, figure, style, .dataframe").forEach((e) => e.remove());
   return {
     cell: slide.firstElementChild.dataset.cell,
     words: prose.textContent.trim().replace(/\\s+/g, " ").slice(0, 40),
-    over: Math.max(slide.scrollHeight - slide.clientHeight, slide.scrollWidth - slide.clientWidth),
+    over: Math.max(slide.scrollHeight - slide.clientHeight, ...[slide, ...all("td")].map(cutOff)),
     type: size(slide),
     code: Math.min(99, ...all("pre:not(:empty)").map(size)),
     zoom: Math.min(9, ...pictures.map(zoom).filter(Boolean)),

@@ -13,6 +13,7 @@ from pcalab.course.web.cells import Widgets, about, render_cell
 from pcalab.language import say
 
 OPENING = ("slide", "subslide")
+WIDE = 760  # pixels; a wider picture leaves no room beside it
 FORMULA = re.compile(r"\$\$.+?\$\$|\$[^$]+\$", re.DOTALL)
 DEFINES_MACRO = re.compile(r"\\((re)?newcommand|def|let|DeclareMathOperator)\b")
 
@@ -29,7 +30,7 @@ def cut(notebook: NotebookNode, widgets: Widgets, folder: Path) -> list[Slide]:
     kinds = [cell.metadata.get("slideshow", {}).get("slide_type") for cell in notebook.cells]
     uncut = not set(kinds) & set(OPENING)
     slides: list[Slide] = []
-    section = ""
+    section = earlier = ""
     for number, (cell, kind) in enumerate(zip(notebook.cells, kinds, strict=True), start=1):
         if kind == "skip" or "needs-kernel" in cell.metadata.get("tags", []):
             continue
@@ -40,13 +41,15 @@ def cut(notebook: NotebookNode, widgets: Widgets, folder: Path) -> list[Slide]:
             slides[-1].notes.append(html)
             continue
         if heading := html.select_one("h1, h2, h3"):
-            section = re.sub(r"\$(.+?)\$", _as_plain_text, heading.get_text())
+            earlier, section = section, re.sub(r"\$(.+?)\$", _as_plain_text, heading.get_text())
         if uncut or kind in OPENING or not slides:
             slides.append(Slide(section))
         elif kind == "fragment":
             html["data-waits"] = ""
         html["data-cell"], html["data-id"] = str(number), cell.get("id", "")
         slides[-1].cells.append(html)
+        if html.get("data-kind") == "exercise":  # its heading does not name what follows it
+            section = earlier
     return slides
 
 
@@ -66,6 +69,10 @@ def _for_the_room(html: Tag, cell: NotebookNode) -> Tag:
         part.decompose()
     if "kind" in facts:
         html["data-kind"] = facts["kind"]
+    if any(
+        out.get("metadata", {}).get("image/png", {}).get("width", 0) > WIDE for out in cell.get("outputs", [])
+    ):
+        html["data-wide"] = ""
     for fold in html.select("details"):
         fold["name"] = "fold"  # one is open at a time
     for table in html.select(".pcalab-derivation"):

@@ -4,7 +4,9 @@ const LARGEST_TYPE = 40, LARGEST_BESIDE_FIGURE = 32, SMALLEST_TYPE = 16, SMALLES
 const LARGEST_ZOOM = 1.85, TYPE_PER_ZOOM = 24;
 
 const waits = (slide) => [...slide.querySelectorAll("[data-waits]")];
-const overflows = (slide) => slide.scrollHeight > slide.clientHeight || slide.scrollWidth > slide.clientWidth;
+const tooWide = (part) => part.scrollWidth > part.clientWidth + 1;
+const overflows = (slide) =>
+  slide.scrollHeight > slide.clientHeight || [slide, ...slide.querySelectorAll(".pcalab-step td")].some(tooWide);
 
 // Pictures and type shrink together. Hidden fragments count, so that nothing jumps later.
 function fit(slide) {
