@@ -1,5 +1,6 @@
 """Which columns of a DataFrame are measurements, and whether to standardise them."""
 
+import re
 from collections.abc import Hashable
 from typing import Any
 
@@ -73,6 +74,16 @@ def _holds_numbers(column: pd.Series) -> bool:
         )
         raise ValueError(message)
     return words.empty
+
+
+def is_a_series(headings: pd.Index) -> bool:
+    """Whether the headings are a long run of wavelengths or times, and not just column numbers."""
+    found = [
+        re.fullmatch(r"X?(\d+(?:[.,]\d+)?)(?: ?(?:[nµμ]m|cm-1|cm⁻¹|ppm))?", str(name)) for name in headings
+    ]
+    steps = np.diff(at := [float(number[1].replace(",", ".")) for number in found if number])
+    numbered = (steps == 1).all() and at[:1] in ([0], [1])
+    return len(at) == len(headings) >= 20 and not numbered and bool((steps > 0).all() or (steps < 0).all())
 
 
 def choose_scale(X: Array) -> bool:

@@ -45,7 +45,11 @@ class Components:
         self.n_filled = int(np.isnan(given).sum())
         self._X, self.fill_rank = fill(given)
         self.scale_was_chosen = scale is None
-        self.scale = columns.choose_scale(self._X) if scale is None else scale
+        if (
+            scale is None
+        ):  # to standardise a spectrum would raise its baseline's noise to the height of its peaks
+            scale = not columns.is_a_series(numbers.columns) and columns.choose_scale(self._X)
+        self.scale = scale
 
         self._rank = min(len(given) - 1, int(np.count_nonzero(np.ptp(self._X, axis=0))))
         self._asked = n_components is not None

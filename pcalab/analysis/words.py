@@ -5,21 +5,26 @@ from importlib.metadata import version
 
 import pandas as pd
 
-from pcalab.analysis import trust
+from pcalab.analysis import columns, trust
 from pcalab.analysis.components import Components
 from pcalab.language import say, say_count
 
 MANY_FILLED = 0.1  # of all cells
 
 
-def summary(result: Components) -> str:
-    k, above = result.n_leading, result.n_above_chance
+def outline(result: Components) -> str:
+    """What went in. Unlike the summary, this needs no further fits."""
     said = [
         say("{rows:,} samples in {columns:,} columns.", rows=len(result.samples), columns=len(result.axes))
     ]
-    if result.left_out:
-        said.append(say("Columns left out: {names}.", names=listed(result.left_out, 8)))
-    said += [*_gaps(result), _scaling(result), _kept(result)]
+    if left_out := [name for name in result.left_out if name != result.samples.name]:
+        said.append(say("Columns left out: {names}.", names=listed(left_out, 8)))
+    return " ".join([*said, *_gaps(result), _scaling(result)])
+
+
+def summary(result: Components) -> str:
+    k, above = result.n_leading, result.n_above_chance
+    said = [outline(result), _kept(result)]
     if above:
         said.append(
             say_count("{n} component stands above chance.", "{n} components stand above chance.", above)
@@ -32,6 +37,10 @@ def summary(result: Components) -> str:
 
 def warnings(result: Components) -> list[str]:
     said, N = [], len(result.samples)
+    if table := result.table:
+        said += [finding.why for finding in table.findings if finding.kind == "unreadable"]
+        if rows := table.possible_samples:
+            said.append(say("Check that these are not samples: {rows}.", rows=listed(rows)))
     if not result.n_above_chance:
         said.append(say("The first component keeps no more variance than unrelated columns might by chance."))
     if pairs := result.near_ties:
@@ -170,6 +179,8 @@ def _scaling(result: Components) -> str:
         return say(
             "The columns are standardised, because their spreads are unlike, as if in different units."
         )
+    if columns.is_a_series(result.axes.index):
+        return say("The columns are not standardised, because their headings run in order, as in a spectrum.")
     return say("The columns are not standardised, because their spreads are alike, as if in one unit.")
 
 

@@ -17,7 +17,7 @@ from pcalab.tables.choosing import Knowledge, choose, refuse_long_form
 from pcalab.tables.corrections import set_aside
 from pcalab.tables.findings import question
 from pcalab.tables.reading import find_body
-from pcalab.tables.rows import Rows
+from pcalab.tables.rows import Rows, is_a_statistic
 from pcalab.tables.table import Body, Choices
 from pcalab.tables.words import NAME, plain
 
@@ -132,13 +132,6 @@ def _unlikely_students(marks: pd.DataFrame, filled: pd.Index) -> Iterator[tuple[
     wide = marks.shape[1] > 2  # two numbers agree by chance too often to try many rows
     for place in [0, *range(max(8, len(marks) - 6), len(marks))] if wide else [-1]:
         rest, row = marks.iloc[:place] if place else marks.iloc[1:], marks.iloc[place]
-        signs = [
-            (row - rest.mean()).between(-0.99, 0.5),
-            (row - rest.median()).abs() <= 0.5,
-            (row == rest.max()) | ((row > rest.max()) & (row % 10 == 0)),
-            row == rest.min(),
-        ]
-        if wide and place in (0, len(marks) - 1):
-            signs += [(row == row.iloc[0]) & (row > 0), (row.diff().iloc[1:] == 1) & (row.iloc[0] < 9)]
-        if any(sign.all() for sign in signs):
+        counts = row.iloc[0] > 0 and (row.nunique() == 1 or (row.iloc[0] < 9 and (np.diff(row) == 1).all()))
+        if is_a_statistic(row, rest) or (counts and wide and place in (0, len(marks) - 1)):
             yield marks.index[place], say("it holds a count, or the middle, highest or lowest marks")

@@ -93,6 +93,9 @@ def with_notes(placed: pd.DataFrame, given: pd.DataFrame, numbers: pd.DataFrame)
         ]
         for row in np.flatnonzero(given.index.isin(aside) & gaps.all(axis=1)):
             notes[row] = [say("unplaced: set aside")]
+        hidden = np.flatnonzero(np.isin(table.rows, list(table.body.hidden_rows)))
+        for row in np.flatnonzero(np.isin(table.places(given), hidden)):
+            notes[row].append(say("hidden in the file"))
     for row in np.flatnonzero(given.index.duplicated(keep=False)):
         notes[row].append(say("repeated id"))
 

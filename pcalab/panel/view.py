@@ -8,8 +8,8 @@ import pandas as pd
 
 from pcalab.analysis import Analysis
 from pcalab.analysis.markup import cautions, folded, grid, heading, paragraphs, picture
-from pcalab.analysis.words import listed
-from pcalab.figures.charts import MOST_ROWS
+from pcalab.analysis.words import listed, outline
+from pcalab.figures.charts import MOST_ROWS, scree
 from pcalab.language import say, say_count
 from pcalab.panel import questions
 from pcalab.panel.controls import button, checkbox, count, field, request, row, select, tag
@@ -17,6 +17,7 @@ from pcalab.panel.job import Job
 from pcalab.tables import SAMPLE, Table
 
 MOST_LISTED = 200  # columns; the buttons also reach those that are not listed
+MOST_CHECKED = 200_000  # cells; beyond this, shuffles and resamples wait for a download
 
 
 def page(job: Job, search: str, charts: str) -> str:
@@ -47,8 +48,14 @@ def matching(table: Table, search: str) -> list[Hashable]:
 
 
 def draw(result: Analysis, components: tuple[int, int]) -> str:
+    if _is_large(result):
+        return picture(result.biplot(components=components)) + picture(scree(result.pca))
     loadings = result.loadings_plot() if len(result.axes) <= MOST_ROWS else result.loading_curves()
     return "".join(map(picture, [result.biplot(components=components), result.scree_plot(), loadings]))
+
+
+def _is_large(result: Analysis) -> bool:
+    return len(result.samples) * len(result.axes) > MOST_CHECKED
 
 
 def _file(job: Job) -> str:
@@ -161,8 +168,12 @@ def _components(job: Job, table: Table, charts: str) -> str:
         button(say("Download all tables (xlsx)"), "download", what="pca.xlsx"),
         button(say("Download report (HTML)"), "download", what="report.html"),
     )
-    words = tag("div", paragraphs(result.summary) + cautions(*result.warnings))
-    return controls + words + looks + tag("div", charts) + downloads
+    if _is_large(result):
+        later = say("For a table this large, the chance line, intervals and warnings are only in the report.")
+        words = paragraphs(outline(result), later)
+    else:
+        words = paragraphs(result.summary) + cautions(*result.warnings)
+    return controls + tag("div", words) + looks + tag("div", charts) + downloads
 
 
 def _classes(job: Job, table: Table) -> str:
@@ -223,6 +234,9 @@ def _class_lists(job: Job, table: Table, classes: pd.DataFrame) -> Iterator[str]
         left=len(classes) - placed,
     )
     yield tag("b", paragraphs(said))
+    if table.possible_samples:
+        yield paragraphs(say("These rows are in no class. Is any of them a student?"))
+        yield questions.decisions(table.possible_samples[:MOST_LISTED])
     yield paragraphs(say("Each subject's weight in the score:"))
     yield grid(pd.DataFrame([classes.attrs["weights"]]).iloc[:, :MOST_LISTED], index=False, numbers="{:.3f}")
     if others := table.numbers.columns.drop([*table.data, table.data.index.name], errors="ignore").tolist():

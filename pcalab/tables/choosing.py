@@ -8,7 +8,7 @@ import pandas as pd
 
 from pcalab.language import say
 from pcalab.tables import columns, corrections, files, words
-from pcalab.tables.findings import Finding, Stop, against_column, some, unused
+from pcalab.tables.findings import Finding, Stop, WayOn, against_column, some, unused
 from pcalab.tables.rows import Rows
 from pcalab.tables.table import Body, Choices, Table
 
@@ -36,6 +36,8 @@ def choose(body: Body, choices: Choices, knowledge: Knowledge) -> Table:
     if choices.id_column:
         _check_named([id_column], body.cells)
         labels[id_column] = against_column(id_column, "id", say("it was chosen as the id"))
+    elif id_column and labels[id_column].kind == "text":
+        labels[id_column] = replace(labels[id_column], why=say("it names the rows"))
     ids = body.cells[id_column] if id_column else pd.Series("", body.cells.index, dtype=object)
     rows = Rows(body.cells, body.values.drop(columns=list(labels)), ids)
     kept, row_findings = _choose_rows(rows, body.hidden_rows, choices, knowledge)
@@ -66,7 +68,8 @@ def _choose_rows(
 ) -> tuple[pd.Index, list[Finding]]:
     every, vouched = rows.ids.index, rows.named(choices.keep_rows)
     found = rows.not_samples(knowledge.is_summary)
-    found |= {row: rows.against(row, "hidden", say("it is hidden")) for row in every[every.isin(hidden)]}
+    for row in every[every.isin(hidden)] if choices.transpose else ():  # in the file, these are columns
+        found[row] = rows.against(row, "hidden", say("it is hidden"))
     for row in rows.named(choices.skip_rows):
         found[row] = rows.against(row, "unchosen", say("it was not chosen"))
     kept = every[~every.isin(list(found)) | every.isin(vouched)]
@@ -75,8 +78,13 @@ def _choose_rows(
     doubts = dict([*knowledge.doubtful_rows(rows, kept), *rows.doubts(kept)])
     if questions := [rows.ask(row, why) for row, why in sorted(doubts.items()) if row not in vouched]:
         raise Stop(*questions)
-    absent = [unused(key) for key in (*choices.keep_rows, *choices.skip_rows) if rows.named([key]).empty]
-    return kept, [finding for row, finding in found.items() if row not in vouched] + absent
+    notes = [unused(key) for key in (*choices.keep_rows, *choices.skip_rows) if rows.named([key]).empty]
+    if unseen := [rows.key(row) for row in kept[kept.isin(hidden)].difference(vouched)]:
+        why = say(
+            "These rows are hidden in the file, and are read like the others: {rows}.", rows=some(unseen)
+        )
+        notes.append(Finding("hidden", why, (WayOn(say("Leave them out"), "skip_rows", unseen),)))
+    return kept, [finding for row, finding in found.items() if row not in vouched] + notes
 
 
 def _choose_columns(table: Table, found: dict[Hashable, Finding]) -> Table:

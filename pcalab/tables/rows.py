@@ -56,7 +56,8 @@ class Rows:
         for row in self.strays:
             # Words in place of the id, and no name where the others have one, are no better than a blank.
             if not self.ids[row] or (self.texts.shape[1] > 1 and (self.texts.loc[row] != "").sum() == 1):
-                found.setdefault(row, self.against(row, "summary", say("it has no id, and the others have")))
+                why = say("'{label}' has no id, and the others have", label=self.labels[row])
+                found.setdefault(row, self.against(row, "stray", why))
         return found
 
     def _without_numbers(self) -> Iterator[tuple[int, str, str]]:
@@ -105,7 +106,8 @@ class Rows:
                 continue
             # A row of totals may have added up the ids too.
             is_total = np.allclose(given, others.sum()) and (others > 0).sum().min() > 2
-            if is_total or (row in hinted and _is_a_statistic(given, others, hinted[row])):
+            test = is_a_statistic if hinted.get(row) else _is_the_very_mean
+            if is_total or (row in hinted and test(given, others)):
                 yield row
 
     def doubts(self, kept: pd.Index) -> Iterator[tuple[int, str]]:
@@ -142,10 +144,19 @@ def _folded(text: object) -> str:
     return re.sub(r"\s+", " ", str(text).casefold())
 
 
-def _is_a_statistic(given: pd.Series, rest: pd.DataFrame, hinted: bool) -> bool:
-    gap = (given - rest.mean()).abs()
-    if not hinted:
-        finer = (4 * given % 1 > 0).any() and not (4 * rest % 1 > 0).any(axis=None)
-        return bool((gap <= 0.051).all() if finer else len(given) > 2 and (gap < 0.01 * rest.std()).all())
-    most = (given == rest.max()).all() or ((given >= rest.max()) & (given % 10 == 0)).all()
-    return bool((gap <= np.fmin(0.5, 0.2 * rest.std())).all() or most or (given == rest.min()).all())
+def is_a_statistic(row: pd.Series, rest: pd.DataFrame) -> bool:
+    """Whether the row holds the others' mean, median, lowest or highest values, or round ones above them."""
+    rounding = np.fmin(0.5, 0.2 * rest.std())
+    signs = [
+        (row - rest.mean()).between(-2 * rounding, rounding),  # a mean may be cut short
+        (row - rest.median()).abs() <= rounding,
+        row == rest.min(),
+        (row == rest.max()) | ((row > rest.max()) & (row % 10 == 0)),
+    ]
+    return any(sign.all() for sign in signs)
+
+
+def _is_the_very_mean(row: pd.Series, rest: pd.DataFrame) -> bool:
+    gap = (row - rest.mean()).abs()
+    finer = (4 * row % 1 > 0).any() and not (4 * rest % 1 > 0).any(axis=None)
+    return bool((gap <= 0.051).all() if finer else len(row) > 2 and (gap < 0.01 * rest.std()).all())

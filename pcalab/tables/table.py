@@ -93,6 +93,11 @@ class Table(File):
         return {finding.row: finding.why for finding in self.findings if finding.row is not None}
 
     @property
+    def possible_samples(self) -> list[Finding]:
+        """Rows that were left out only for lacking an id or being hidden: each may be a sample."""
+        return [finding for finding in self.findings if finding.row and finding.kind in ("stray", "hidden")]
+
+    @property
     def labels(self) -> pd.DataFrame:
         """The columns that are not used, to colour a chart by."""
         text = self.cells.drop(columns=self.numbers.columns)

@@ -119,7 +119,10 @@ def class_lists(table: Table, classes: pd.DataFrame) -> pd.DataFrame:
 def class_lists_as_bytes(table: Table, classes: pd.DataFrame, suffix: str) -> bytes:
     lists = class_lists(table, classes)
     if suffix == ".xlsx":
-        return as_xlsx({"Classes": lists}, index=False)
+        left_out = pd.DataFrame([(f.row, f.why) for f in table.possible_samples], columns=["row", "why"])
+        return as_xlsx(
+            {"Classes": lists} | ({"Rows left out": left_out} if len(left_out) else {}), index=False
+        )
     if suffix == ".csv":
         return as_csv(lists, index=False, semicolons=table.separator == ";")
     raise ValueError(say("Class lists cannot be written as '{suffix}'. Use .xlsx or .csv.", suffix=suffix))

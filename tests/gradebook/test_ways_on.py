@@ -3,6 +3,7 @@
 import pickle
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from pcalab import assign_classes, read_table
@@ -127,3 +128,11 @@ def test_a_student_who_lacks_an_id_among_the_others_is_placed():
 
 def test_subjects_down_the_side_are_turned():
     assert classes_of(read_table(MARKS.T.to_csv().encode(), transpose=True).data) == USUAL
+
+
+def test_a_last_row_without_an_id_is_named_beside_the_class_lists(tmp_path):
+    table = read_table((MARKS.assign(name=NAMED.index).to_csv() + ",70,90,New Pupil\n").encode())
+    path = export(table, assign_classes(table.data, 5), tmp_path / "classes.xlsx")
+    assert pd.read_excel(path, "Rows left out", engine="openpyxl").to_numpy().tolist() == [
+        [22, "'New Pupil' has no id, and the others have"]
+    ]

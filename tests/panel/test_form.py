@@ -8,6 +8,7 @@ from bs4 import BeautifulSoup
 
 from pcalab import datasets
 from pcalab.panel import Panel, view
+from pcalab.panel.view import draw
 from tests.tables.twenty import CLEAN, GRADEBOOKS, MARKS, USUAL, rows_of, workbook
 
 TYPOS = (GRADEBOOKS / "two_typos.csv").read_bytes()
@@ -221,3 +222,20 @@ def test_words_stay_words_and_none_reaches_the_notebook(reader):
     assert not reader.page.select("i, u, s")
     reader.check_the_code()
     assert (reader.panel._repr_mimebundle_(), reader.panel._link.get_state()) == before
+
+
+def test_a_large_table_is_shuffled_and_resampled_only_for_its_report(reader, monkeypatch):
+    monkeypatch.setattr(view, "MOST_CHECKED", 30)
+    reader.upload(CLEAN.encode())
+    result = reader.panel.result
+    assert draw(result, (1, 2)).count("<img") == 2 and "only in the report" in reader.page.text
+    assert not {"chance", "_intervals"} & vars(result).keys()
+    reader.click("Download report")
+    assert b"parallel analysis" in reader.files["marks-report.html"].read()
+
+
+def test_a_student_without_an_id_is_named_beside_the_classes_and_can_be_put_back(reader):
+    reader.marks((MARKS.assign(name=list("ABCDEFGHIJKLMNOPQRST")).to_csv() + ",70,90,New Pupil\n").encode())
+    assert "'New Pupil' has no id" in reader.page("section")[3].text and reader.classes == USUAL
+    reader.click("Use this row")
+    assert len(reader.classes) == 21

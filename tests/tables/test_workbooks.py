@@ -20,7 +20,7 @@ def edited(change):
     "name", ["hidden_columns.xlsx", "hidden_row_and_column.xls", "hidden_row_and_column.ods"]
 )
 def test_what_is_hidden_is_named_but_neither_used_nor_written(name):
-    table = read_table(GRADEBOOKS / name)
+    table = read_table(GRADEBOOKS / name, skip_rows=[7] if "row" in name else [])
     assert classes_of(table.data) == USUAL
     assert table.left_out["Support plan"] == "it is hidden"
     written = class_lists_as_bytes(table, assign_classes(table.data, 5), ".csv").decode()
@@ -30,18 +30,37 @@ def test_what_is_hidden_is_named_but_neither_used_nor_written(name):
 def test_what_is_hidden_can_be_asked_for():
     table = read_table(GRADEBOOKS / "hidden_columns.xlsx", keep_columns=["Mock exam"])
     assert list(table.data) == ["Maths", "English", "Mock exam"] and "Support plan" not in table.cells
-    assert len(read_table(GRADEBOOKS / "hidden_row_and_column.ods", keep_rows=[7]).data) == 21
 
 
-@pytest.mark.parametrize(("filtered", "left_out"), [(False, [5]), (True, [])])
-def test_a_row_hidden_by_hand_is_left_out_but_a_filter_is_only_a_view(filtered, left_out):
+@pytest.mark.parametrize("suffix", ["ods", "xls"])
+def test_a_hidden_student_is_placed_until_the_teacher_says_otherwise(suffix):
+    path = GRADEBOOKS / f"hidden_row_and_column.{suffix}"
+    table = read_table(path)
+    assert assign_classes(table.data, 5)["class"].count() == 21
+    (way,) = table.findings[-1].ways_on
+    assert classes_of(read_table(path, **way.taken({})).data) == USUAL
+
+
+@pytest.mark.parametrize(("filtered", "note"), [(False, "hidden in the file"), (True, "")])
+def test_a_row_hidden_by_hand_is_noted_but_a_filter_is_only_a_view(filtered, note):
     def hide(sheet):
         sheet.row_dimensions[5].hidden = True
         sheet.auto_filter.ref = "A1:C21"
         if filtered:
             sheet.auto_filter.add_filter_column(1, ["51"])
 
-    assert list(read_table(edited(hide)).rows_left_out) == left_out
+    result = assign_classes(read_table(edited(hide)).data, 5)
+    assert result["class"].tolist() == USUAL and result["note"].tolist() == ["", "", "", note] + [""] * 16
+
+
+def test_a_hidden_column_is_not_a_sample_when_the_table_is_turned():
+    def add_and_hide(sheet):
+        for row in range(1, 22):
+            sheet.cell(row, 4, "private" if row == 1 else row % 7)
+        sheet.column_dimensions["D"].hidden = True
+
+    table = read_table(edited(add_and_hide), transpose=True)
+    assert list(table.data.index) == ["maths", "english"] and [f.row for f in table.possible_samples] == [4]
 
 
 def test_one_far_cell_is_refused_before_the_rectangle_is_filled_but_far_formatting_is_harmless():

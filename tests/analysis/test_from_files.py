@@ -1,0 +1,31 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from pcalab import analyse, read_table
+
+NANOMETRES = np.arange(400, 1000, 10)
+RANDOM = np.random.default_rng(0)
+PEAKS = np.exp(-(((NANOMETRES - np.array([[500], [650]])) / 30) ** 2))
+SPECTRA = RANDOM.random((25, 2)) @ PEAKS + RANDOM.normal(0, 0.002, (25, 60))
+
+
+@pytest.mark.parametrize("heading", ["{}", "{} nm", "X{}", "{},5"])
+@pytest.mark.parametrize("step", [1, -1])
+def test_the_noise_in_a_spectrums_baseline_is_not_scaled_up(heading, step):
+    result = analyse(pd.DataFrame(SPECTRA, columns=map(heading.format, NANOMETRES)).iloc[:, ::step])
+    assert result.variance["cumulative"].iloc[1] > 0.99 and "as in a spectrum" in result.summary
+
+
+@pytest.mark.parametrize("headings", [range(60), range(1, 61), RANDOM.permutation(NANOMETRES)])
+def test_other_numbers_as_headings_say_nothing_of_units(headings):
+    assert analyse(pd.DataFrame(SPECTRA, columns=headings)).scale
+
+
+def test_what_the_reader_could_not_use_is_in_the_warnings():
+    oils = pd.DataFrame(SPECTRA[:, [9, 25, 27]].round(3), columns=["lead", "zinc", "iron"], dtype=object)
+    oils.iloc[3, 0] = "<0.01"
+    text = oils.rename(index="oil{}".format).to_csv(index_label="vial") + ",0.3,0.8,0.1\n"
+    result = analyse(read_table(text.encode()))
+    assert "B5 '<0.01'" in result.warnings[0] and "row 27" in result.warnings[1]
+    assert "vial" not in result.summary
