@@ -14,7 +14,7 @@ no_score = Prediction(
         "The *residual* is zero, and the score is as large as it can be.",
         "Straight away from student 2": "That is the same line with $w$ reversed. "
         "The score changes its sign, not its size.",
-        "At a right angle to the way from the mean to student 2": "The shadow then falls on the mean. "
+        "At a right angle to the direction of student 2": "The shadow then falls on the mean. "
         "The score is 0, and the residual holds everything.",
     },
 )
@@ -37,8 +37,8 @@ lever = Prediction(
         "Student 15, next to the mean": "That student adds a little spread across the line, "
         "but has almost no lever with which to turn it.",
         "Student 2, at the far end": "A far point pulls on a long lever. Try both below.",
-        "Both turn it equally, as both lose 40 marks": "The same push turns a door more at its handle "
-        "than at its hinge, and the line's hinge is the mean.",
+        "Both turn it equally, as both lose 40 marks": "The line turns about the mean, like a door. "
+        "The same push turns a door more when it is far from the fixed side.",
     },
 )
 
@@ -126,10 +126,8 @@ shadows = CodeExercise(
 trade_off = ChoiceExercise(
     solution="b",
     why="Variance and error add up to a total that does not depend on the line. "
-    "What one gains, the other loses, mark² for mark².",
-    hints=[
-        "Look at the dotted line in the right half of the score cloud. What does it do as the line turns?"
-    ],
+    "What one gains, the other loses, exactly.",
+    hints=["Under *Turn the line*, the right picture shows the sum of the two. Does that sum change?"],
     wrong={
         "a": "The scores do spread further, but *along* the line. The error is measured *across* it.",
         "c": "Pythagoras is about squares, and both variance and error are already mean squares. "

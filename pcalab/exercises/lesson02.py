@@ -15,9 +15,9 @@ from pcalab.variance import centre, covariance
 between = Prediction(
     right="c",
     options={
-        "Through a, the farther point": "That keeps all of $a$. But a small turn away costs almost nothing "
-        "of $a$'s square, and gains a good deal of $b$'s.",
-        "Upwards, through the gap between a and b": "That is nearly the worst. A negative score has a "
+        "Through the farther point": "That keeps all of $a$. But a small turn away loses almost nothing "
+        "of $a$'s squared score, and gains much more of $b$'s.",
+        "Upwards, through the gap between the points": "That is nearly the worst. A negative score has a "
         "positive square, so the two points need not be on the same side.",
         "Nearly level, below both points": "One score is then large and positive, and the other large and "
         "negative. Both points count, and the farther one counts for more.",

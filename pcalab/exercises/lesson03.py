@@ -75,7 +75,7 @@ on_paper = NumberExercise(
     mistakes=[
         Mistake([4, -1, 17], "The code is right. 17 is what it keeps; the question asks what it loses."),
         Mistake([4, -1, 2], "The code is right. Both of its entries are kept, so take both squares from 18."),
-        Mistake([4, -1, 3], "The code is right. Mind the sign: $(-1)^2$ is $+1$."),
+        Mistake([4, -1, 3], "The code is right. Check the sign: $(-1)^2$ is $+1$."),
         Mistake([4, 1, 1], "The second entry has lost its sign: $(3 + 0 - 6)/3$."),
     ],
 )
@@ -108,7 +108,7 @@ lengths = CodeExercise(
     "make a fixed sum with the variance. Plain lengths pose another problem, with another best line.",
     hints=["The error is in marks². What is the unit of `np.linalg.norm(residuals, axis=1)`?"],
     planted=Mistake(
-        lambda X, W: _misses(X, W).mean(), "Doubling the data doubles its answer. An error would quadruple."
+        lambda X, W: _misses(X, W).mean(), "Doubling the data doubles its answer. The error grows four times."
     ),
     mistakes=[
         Mistake(

@@ -27,9 +27,10 @@ uphill = Prediction(
 race = Prediction(
     right="a",
     options={
-        "The long cloud": "Its $Q$ stretches one direction far more than the other, so that direction soon "
-        "makes up nearly all of $w$.",
-        "The rounder cloud": "Its $Q$ stretches all directions nearly alike, so it hardly turns $w$.",
+        "The long cloud, on the left": "Its $Q$ stretches one direction far more than the other, so that "
+        "direction soon makes up nearly all of $w$.",
+        "The rounder cloud, on the right": "Its $Q$ stretches all directions more nearly alike, so each "
+        "step turns $w$ less.",
         "Neither: they have the same axes": "The axes decide where the steps end. The eigenvalues decide "
         "how large the steps are.",
     },
@@ -61,7 +62,7 @@ on_paper = NumberExercise(
         Mistake([7, 3], "Adding and taking away the covariance works only when the two variances are equal."),
         Mistake([1, 6], "The numbers are right. Give the greatest first."),
         Mistake([12, 2], "Both gradients carry a 2, which cancels: $2Qw = 2\\beta w$."),
-        Mistake([-1, -6], "Mind the signs: the roots of $\\beta^2 - 7\\beta + 6$ are positive."),
+        Mistake([-1, -6], "Check the signs: the roots of $\\beta^2 - 7\\beta + 6$ are positive."),
     ],
 )
 
@@ -71,7 +72,7 @@ second_axis = StepExercise(
     above=grad(w.T @ Q @ w - _beta * (w.T @ w - 1) - _mu * u_[1].T @ w, w),
     given=[symmetric(Q)],
     solution=2 * Q @ w - 2 * _beta * w - _mu * u_[1],
-    typed="2 * Q @ w - 2 * beta * w - mu * u_[1]",
+    typed="2 * Q @ w - 2 * beta * w - mu * u1",
     without={grad: "the gradient sign"},
     why="Set it to zero and multiply on the left by $u_1^\\top$. As $u_1^\\top w = 0$ and "
     "$u_1^\\top Q w = \\lambda_1 u_1^\\top w = 0$, only $\\mu = 0$ is left. So $Qw = \\beta w$ again, "

@@ -180,7 +180,7 @@ def move_the_cloud(marks: pd.DataFrame) -> Stage:
     slider = Slider(
         say("Offset"),
         offsets,
-        real,
+        0,
         shown=lambda offset: signed(offset, decimals_for(farthest, 3)),
         tracks=[along(curves, offsets), along(ax, *np.outer(away, offsets))],
         stops={say("Real data"): real},

@@ -100,7 +100,7 @@ def walk_the_circle(Q: Array, table: pd.DataFrame | None = None) -> Stage:
         height, slope = signed(variance, decimals), signed(np.radians(2 * sideways), decimals)
         in_line = abs(sideways) < 1e-9 * variances[0]
         heading.set_text(f"Qw = {height} w" if in_line else say("Qw is {apart:.1f}° off w", apart=apart))
-        readout.set_text(say("variance {height}, slope {slope} a degree", height=height, slope=slope))
+        readout.set_text(say("variance {height}, slope {slope} per degree", height=height, slope=slope))
         return [level_curve, pull, *arrows, *names, heading, tangent, cursor, readout]
 
     tracks = [turning(ax, angles, both_ends=False), along(curve, angles)]
