@@ -48,8 +48,8 @@ one_layer = Prediction(
 standardised = Prediction(
     right="b",
     options={
-        "Yes: the cloud is round": "The variance is 1 across and up. But good marks still go together, so the "
-        "cloud is longer along one diagonal than along the other.",
+        "Yes: the cloud is round": "The variance is 1 across and up. But good marks still go together, "
+        "so the cloud is longer along one diagonal than along the other.",
         "No: it still slopes upwards": "Scaling the columns leaves their correlation as it was, 0.47. "
         "The variances along the two diagonals are 1.47 and 0.53.",
         "No: it is now taller than it is wide": "Both columns have variance 1, so it is as tall as it is "

@@ -12,7 +12,7 @@ two_birds = Prediction(
     right="c",
     options={
         "A shallower bill, as the line says": "The line describes two birds picked from *all* of them. "
-        "It need not describe two of one species. Find out below.",
+        "It need not describe two with the same labels. Find out below.",
         "A bill of the same depth, as the correlation is weak": "A weak correlation over all the birds "
         "can hide a strong one inside each group. Find out below.",
         "This picture cannot tell us": "It does not show which birds belong together, "
@@ -31,7 +31,7 @@ pushed = NumberExercise(
     ],
     mistakes=[
         Mistake(-0.24, "That is the correlation before the push, or by year. The years hardly differ."),
-        Mistake(-0.11, "That is by island. It is a step on the way: what else differs between islands?"),
+        Mistake(-0.11, "That is by island. Another label changes it far more."),
         Mistake(-0.42, "That is by sex, which changes it by 0.18. Another label changes it far more."),
         Mistake(-0.53, "The size is right. Look again at the sign, and at the slope of the line."),
         Mistake(0.77, "That is the size of the change. Give the correlation at which it ends."),
@@ -110,10 +110,10 @@ one_cut = NumberExercise(
     ],
     mistakes=[
         Mistake(0, "Almost. A bird counts whether it is left out of its group or let in from another."),
-        Mistake(2, "You have the right group. Move the cut a little to the right."),
-        Mistake(3, "You have the right group. Move the cut a little to the left."),
+        Mistake(2, "You have found the group. Move the cut a little to the right."),
+        Mistake(3, "You have found the group. Move the cut a little to the left."),
         Mistake(18, "That is the right group with the cut at 0. The best cut need not be at the mean."),
-        Mistake(341, "That many are on the right side. How many are on the wrong side?"),
+        Mistake(341, "That many are on the correct side. How many are on the wrong side?"),
     ],
 )
 
@@ -250,12 +250,12 @@ enough = NumberExercise(
 )
 
 first_try = ChoiceExercise(
-    solution="a",
+    solution="b",
     why="At one end the addresses use more of almost every word, and at the other end less. "
     "The score has correlation 0.97 with the number of words.",
     hints=["Go to each end. How *many* of the 300 words are used more than usual? Then try the clues."],
     wrong={
-        "b": "Plot against the year: the correlation is only −0.14. Both ends mix old and new addresses.",
+        "a": "Plot against the year: the correlation is only −0.14. Both ends mix old and new addresses.",
         "c": "A subject would raise some words and lower others. Go to the right end, and count each kind.",
         "d": "Plot against the years since an election: the four rows of points look much alike.",
     },
@@ -324,7 +324,7 @@ second_try = NumberExercise(
         Mistake(0.97, "That was the first try, on the raw counts. Use the picture just above."),
         Mistake(-0.22, "That is what remains of length. Another clue does far better."),
         Mistake(0.22, "That is the size of the correlation with length. Another clue does far better."),
-        Mistake(0.02, "Elections leave no trace on this axis. Try the other clues."),
+        Mistake(0.02, "This axis does not follow elections. Try the other clues."),
         Mistake(
             -0.91, "An axis may point either way, so you have found it. In this picture the sign is plus."
         ),

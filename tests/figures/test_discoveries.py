@@ -1,5 +1,6 @@
 """Lesson 14's findings by other methods, and its widgets against them."""
 
+import nbformat
 import numpy as np
 import pytest
 from matplotlib.text import Text
@@ -7,6 +8,7 @@ from sklearn.decomposition import PCA
 from sklearn.preprocessing import scale
 
 from pcalab import analyse, datasets
+from pcalab.course.lessons import shipped_lessons
 from pcalab.figures import discoveries
 from tests.exercises.oracles import lesson14 as oracle
 from tests.exercises.oracles.lesson14 import MEASURES, first_scores
@@ -146,3 +148,11 @@ def test_the_words_along_the_axis_are_clues_to_it():
     *_, heading, _, _, more, less = texts(mended, clue="year", place=1.8)
     assert heading == "year: correlation 0.91"
     assert "we" in more.split() and "the" in less.split()
+
+
+def test_the_section_after_each_finding_starts_folded():
+    (path,) = (lesson for lesson in shipped_lessons() if lesson.name.startswith("14"))
+    cells = nbformat.read(path, as_version=4).cells
+    after = [cells[place + 2] for place, cell in enumerate(cells) if "· Find it" in cell.source]
+    assert len(after) == 9
+    assert all(cell.metadata.get("jp-MarkdownHeadingCollapsed") for cell in after)
