@@ -3,6 +3,7 @@
 The server is on this computer and compresses nothing. A page is readable once its text is painted and the
 formulas on its first screen are typeset. The first check is of the lesson's first derivation, or else
 its first exercise, and includes loading Python. Later checks are the second run of each cell.
+Widgets are timed as in `widgets`, at a phone's size and with the processor four times slower.
 """
 
 import sys
@@ -11,8 +12,9 @@ from pathlib import Path
 from statistics import median
 
 from pcalab.course.lessons import find_lesson
+from tests.benchmarks.widgets import MEASURE
 from tests.browser.lab import chromium
-from tests.browser.site import build, opened, served
+from tests.browser.site import PHONE, build, opened, served
 
 READABLE = """requestAnimationFrame(function look() {
   const inSight = [...document.querySelectorAll(".markdown")].filter((cell) => cell.offsetTop < innerHeight);
@@ -47,6 +49,16 @@ def measure(browser, folder, address, lesson):
                 print(f"  later checks of {kind}: median {median(times):.0f} ms, slowest {max(times):.0f} ms")
 
 
+def on_a_phone(browser, address, lesson):
+    with opened(browser, f"{address}{lesson.stem}.html", **PHONE) as page:
+        page.context.new_cdp_session(page).send("Emulation.setCPUThrottlingRate", {"rate": 4})
+        for view in page.locator(".pcalab-stage").all():
+            view.scroll_into_view_if_needed()
+            delay, rate = view.evaluate(MEASURE)
+            label = view.locator(".pcalab-label").first.inner_text()
+            print(f"  on a slow phone, {label}: {delay:.0f} ms, {rate:.0f} frames/s", flush=True)
+
+
 def main(names):
     lessons = [find_lesson(name) for name in names or ["01", "04", "07"]]
     with tempfile.TemporaryDirectory() as scratch:
@@ -55,6 +67,7 @@ def main(names):
         with chromium() as browser, served(folder) as address:
             for lesson in lessons:
                 measure(browser, folder, address, lesson)
+                on_a_phone(browser, address, lesson)
 
 
 if __name__ == "__main__":

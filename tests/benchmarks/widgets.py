@@ -2,7 +2,7 @@
 
 Delay is the median time from an input event to the first animation frame after the picture changed,
 over moves made at uneven moments. Frame rate counts the animation frames that showed a new picture
-while the input moved on every frame for two seconds.
+while the input moved on every frame for a second.
 """
 
 import sys
@@ -74,11 +74,11 @@ MEASURE = """async (root) => {
     .observe(root, { childList: true, subtree: true });
 
   const delays = [];
-  for (let n = 0; n < 25; n++) {
+  for (let n = 0; n < 15; n++) {
     await pause(30 + ((n * 7) % 17));
     const drawn = new Promise((resolve) => (changed = () => resolve(true))), start = performance.now();
     move();
-    if (!(await Promise.race([drawn, pause(1500)]))) continue;  // two values may give one picture
+    if (!(await Promise.race([drawn, pause(500)]))) continue;  // two values may give one picture
     await frame();
     await pause(0);  // a task queued from an animation frame runs once that frame is painted
     delays.push(performance.now() - start);
@@ -86,7 +86,7 @@ MEASURE = """async (root) => {
   let fresh = false, shown = 0;
   changed = () => (fresh = true);
   const start = performance.now();
-  while (performance.now() - start < 2000) {
+  while (performance.now() - start < 1000) {
     move();
     await frame();
     if (fresh) shown += 1;
