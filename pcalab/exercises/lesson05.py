@@ -46,12 +46,12 @@ furthest_line = Prediction(
 )
 
 doubled = ChoiceExercise(
-    solution="a",
+    solution="b",
     why="Doubling the marks doubles their standard deviation, so standardising undoes it. The total and "
     "plain PCA both give English more weight than before.",
     hints=["What happens to English's standard deviation, and to a centred mark divided by it?"],
     wrong={
-        "b": "Plain PCA follows the spread. English now has four times its old variance, more than maths "
+        "a": "Plain PCA follows the spread. English now has four times its old variance, more than maths "
         "has, and the axis turns towards it.",
         "c": "In the new total, each old English mark counts twice. That is another line, with another "
         "order.",

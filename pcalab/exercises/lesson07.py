@@ -62,7 +62,7 @@ few_scores = Prediction(
         "variance does not help to name a digit.",
         "Two, as in a plot": "In a plane the ten kinds of digit overlap, and about four in ten are named "
         "wrongly.",
-        "About 16": "A quarter of the numbers do the work, although some 15% of the variance is missing.",
+        "About 16": "A quarter of the numbers do the work, although about 15% of the variance is missing.",
     },
 )
 

@@ -75,16 +75,16 @@ ring_angle = Prediction(
 )
 
 close_pair = ChoiceExercise(
-    solution="a",
+    solution="d",
     why="The second and third variances are close, so their axes can turn within their plane from one "
     "table to the next. Keeping two would cut that pair in half.",
     hints=["Which two variances are close? What does that mean for their axes?"],
     wrong={
+        "a": "A small variance does not make an axis unsteady. The fourth stands well apart from the third.",
         "b": "The second axis has almost the same variance as the third. In another table they might mix, "
         "or change places.",
         "c": "The first variance stands far from the others, so its axis is steady. Only close variances "
         "mix.",
-        "d": "A small variance does not make an axis unsteady. The fourth stands well apart from the third.",
     },
 )
 
@@ -150,7 +150,7 @@ same_plane = CodeExercise(
     "which turning the axes within their subspace "
     "leaves alone. So it can tell that a plane is steady, even when its two axes are not.",
     hints=[
-        "The shadow of a vector `b` on the subspace is `A @ A.T @ b`.",
+        "`A @ A.T @ B` holds all the shadows at once, one in each column.",
         "Square the shadows' entries, add down each column, and take the mean of the $k$ sums.",
     ],
     mistakes=[

@@ -218,11 +218,11 @@ why_missing = ChoiceExercise(
 found_the_causes = Prediction(
     right="b",
     options={
-        "No: the fit is poor, and more students would mend it": "The model's covariance is already close to "
+        "Yes, with the marks of many more students": "The model's covariance is already close to "
         "the true one. With a million students, the bars would look much the same.",
-        "No, and no number of students could settle them": "Many different pairs of causes make exactly the "
+        "No, however many students there are": "Many different pairs of causes make exactly the "
         "same bell. The formula picks one pair, and the data cannot say that it is the true one.",
-        "Yes: the most likely W must be the true one": "That would need one $W$ to be more likely than all "
+        "Yes, by a better search for the most likely W": "That would need one $W$ to be more likely than all "
         "others. Here many are tied.",
     },
 )
@@ -247,12 +247,12 @@ after_turning = NumberExercise(
 )
 
 which_question = ChoiceExercise(
-    solution="a",
+    solution="b",
     why="The doctor asks what the tests share, and their noises differ. That is the question of factor "
     "analysis. Whether the causes that it finds are real needs other evidence.",
     hints=["Which of these lets one column be noisier than another?"],
     wrong={
-        "b": "PCA keeps variance of any kind, so a very unreliable test attracts an axis.",
+        "a": "PCA keeps variance of any kind, so a very unreliable test attracts an axis.",
         "c": "Probabilistic PCA gives every column the same noise, and so has the same axes as PCA.",
         "d": "Varimax turns the axes within the plane that PCA chose. It cannot choose another plane.",
     },

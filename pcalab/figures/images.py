@@ -123,7 +123,7 @@ def rebuild_faces(pca: PCA, seen: Array, unseen: Array) -> Stage:
     ks = sorted({*range(10), *range(10, len(seen), 3), len(seen) - 1})
     sets = {say("seen faces"): seen, say("unseen faces"): unseen}
     trials = {name: {k: (faces, rebuilt(pca, faces, k)) for k in ks} for name, faces in sets.items()}
-    return compare_rebuilds(alt, "k", trials, start=ks[-1])
+    return compare_rebuilds(alt, "k", trials, start=ks[len(ks) // 4])
 
 
 def denoise_digits(pca: PCA, clean: Array, noise: Array) -> Stage:

@@ -41,11 +41,12 @@ def against_regression(sample: Callable[[float], Array | pd.DataFrame]) -> Stage
     widest = clouds[noises[-1]]
     widest.frame(ax, tight=True)
     (dots,) = ax.plot([], [], "o", color=DATA, ms=widest.dot_size, mew=0, alpha=0.45)
-    lines, marks = [], []
+    lines, trails, marks = [], [], []
     styles = (say("first axis"), FIRST, "-"), (say("regression"), INK, "--")
-    for (name, colour, dashes), slope in zip(styles, np.transpose(list(slopes.values())), strict=True):
+    by_method = np.transpose(list(slopes.values()))
+    for (name, colour, dashes), slope in zip(styles, by_method, strict=True):
         lines += ax.plot([], [], color=colour, ls=dashes, lw=2)
-        curves.plot(noises, slope, color=colour, ls=dashes, label=name)
+        trails += curves.plot(noises, slope, color=colour, ls=dashes, label=name)
         marks += curves.plot([], [], "o", color=colour)
     curves.set_xlabel(say("noise in {name} (standard deviation)", name=widest.names[1]), **as_typed())
     curves.set_ylabel(say("slope"))
@@ -57,9 +58,11 @@ def against_regression(sample: Callable[[float], Array | pd.DataFrame]) -> Stage
         for line, mark, slope in zip(lines, marks, slopes[noise], strict=True):
             line.set_data(line_through(clouds[noise].mean, np.array([1, slope]), 2 * widest.reach))
             mark.set_data([noise], [slope])
+        for trail, slope in zip(trails, by_method, strict=True):  # no further: the reader predicts the rest
+            trail.set_data(noises[noises <= noise], slope[noises <= noise])
         axis, regression = slopes[noise]
         readout.set_text(say("slopes {a} and {b}", a=signed(axis, 2), b=signed(regression, 2)))
-        return [dots, *lines, *marks, readout]
+        return [dots, *lines, *trails, *marks, readout]
 
     slider = Slider(say("Noise"), noises, 0.2, shown="{:.2f}", tracks=[along(curves, noises)])
     return Stage(figure, update, {"noise": slider})
@@ -219,7 +222,7 @@ def wobbling_axis(count: int = 100, repeats: int = 100) -> Stage:
     (own,) = ax.plot([], [], color=FIRST, lw=2)
     (dots,) = ax.plot([], [], "o", color=DATA, ms=3)
     ax.set_title(say("one table, and the axes of {n}", n=repeats), size=10)
-    curves.plot(ratios, miss.values(), color=PROJECTION)
+    (trail,) = curves.plot(ratios, miss.values(), color=PROJECTION)
     curves.axhline(45, color=SECOND, ls="--", label=say("a random guess"))
     curves.set(xlim=(0, 1.03), ylim=(0, 55))
     curves.set(xlabel=say("λ₂ as a share of λ₁"), ylabel=say("mean miss (degrees)"))
@@ -233,9 +236,11 @@ def wobbling_axis(count: int = 100, repeats: int = 100) -> Stage:
         fan.set_data(segments(3.4 * ends, 4.4 * ends))  # clear of the dots, whatever colours one can see
         own.set_data(line_through(np.zeros(2), ends[0], 4.4))
         dots.set_data((draws[0] * [1, np.sqrt(ratio)]).T)
+        passed = ratios[ratios <= ratio]  # no further: the reader predicts the rest
+        trail.set_data(passed, [miss[r] for r in passed])
         dot.set_data([ratio], [miss[ratio]])
         readout.set_text(say("the axis misses by {angle:.0f}°", angle=miss[ratio]))
-        return [fan, own, dots, dot, readout]
+        return [fan, own, dots, trail, dot, readout]
 
     slider = Slider("λ₂ / λ₁", ratios, 0.5, shown="{:.0%}", tracks=[along(curves, ratios)])
     return Stage(figure, update, {"ratio": slider})
@@ -244,7 +249,7 @@ def wobbling_axis(count: int = 100, repeats: int = 100) -> Stage:
 def leak_the_test_set(train: Array, test: Array, k: int) -> Stage:
     """Test faces rebuilt by a fit that saw them and by one that did not, as training faces are added."""
     alt = say("With fewer training faces the true test error rises, but that of a fit that saw them falls.")
-    counts = range(k + 2, len(train) + 1, 4)
+    counts = range(k + 2, len(train) + 1, 4)[::-1]
     trials = {
         name: {n: (test, rebuilt(PCA(k).fit(np.vstack([train[:n], extra])), test, k)) for n in counts}
         for name, extra in {say("fit, then split"): test, say("split, then fit"): test[:0]}.items()

@@ -109,3 +109,16 @@ def test_one_cut_gets_two_ring_points_in_three_but_a_nearest_neighbour_gets_all(
 
 def test_the_axis_misses_by_about_10_degrees_at_two_thirds():
     assert 8 <= int(re.search(r"\d+", readout(misleading.wobbling_axis(), ratio=0.65))[0]) <= 12
+
+
+def test_the_widget_below_a_prediction_draws_its_curves_only_as_far_as_the_reader_has_dragged():
+    def reach(stage, **value):
+        curves = stage.figure.axes[-1]
+        drawn = [line.get_xdata() for line in stage.update(**value) if line in curves.lines]
+        return np.concatenate(drawn).min(), np.concatenate(drawn).max()
+
+    faces, cloud = datasets.faces(), datasets.students()
+    assert reach(misleading.against_regression(lambda noise: cloud), noise=0.2) == (0, 0.2)
+    assert reach(misleading.wobbling_axis(repeats=3), ratio=0.5) == (0.05, 0.5)
+    assert reach(misleading.leak_the_test_set(faces[:20], faces[90:], k=2), value=12) == (12, 20)
+    assert reach(images.rebuild_faces(PCA().fit(faces[:20]), faces[:20], faces[90:]), value=5) == (0, 5)

@@ -16,7 +16,10 @@ Trial = tuple[Array, Array]  # faces, and the same faces rebuilt
 
 
 def compare_rebuilds(alt: str, label: str, trials: Mapping[str, Mapping[int, Trial]], start: int) -> Stage:
-    """Two ways of rebuilding faces, over the values of one setting: a face from each, and their errors."""
+    """Two ways of rebuilding faces, over the values of one setting: a face from each, and their errors.
+
+    The curves reach from the first value to the chosen one, so that they do not answer a prediction.
+    """
     figure, frames, curves = pictures_and_curves(alt, rows=2)
     figure.set_figheight(3.7)
     parts = say("true"), say("rebuilt"), say("missed")
@@ -30,18 +33,22 @@ def compare_rebuilds(alt: str, label: str, trials: Mapping[str, Mapping[int, Tri
         }
         for place, part in zip((1 / 6, 1 / 2, 5 / 6), parts, strict=True):
             ax.text(place, -0.04, part, transform=ax.transAxes, ha="center", va="top", size=9)
-        curves.plot(list(errors), list(errors.values()), color=colour, ls=dashes, label=name)
+        (curve,) = curves.plot(list(errors), list(errors.values()), color=colour, ls=dashes, label=name)
         (dot,) = curves.plot([], [], marker, color=colour, clip_on=False)
-        rows.append((name, errors, strips, show(ax, strips[start], " "), dot, ax.title))
+        rows.append((name, errors, strips, show(ax, strips[start], " "), curve, dot, ax.title))
     curves.set(xlabel=label, ylabel=say("error (grey levels)"), ylim=(0, None))
     curves.legend(loc="lower left", frameon=False)
 
+    values = list(errors)
+
     def update(value: int) -> list[Artist]:
-        for name, errors, strips, image, dot, title in rows:
+        passed = values[: values.index(value) + 1]
+        for name, errors, strips, image, curve, dot, title in rows:
+            curve.set_data(passed, [errors[earlier] for earlier in passed])
             image.set_data(strips[value])
             dot.set_data([value], [errors[value]])
             title.set_text(say("{name}: error {error:.1f}", name=name, error=errors[value]))
         return [artist for row in rows for artist in row[3:]]
 
-    values = list(errors)
-    return Stage(figure, update, {"value": Slider(label, values, start, tracks=[along(curves, values)])})
+    slider = Slider(label, sorted(values), start, tracks=[along(curves, sorted(values))])
+    return Stage(figure, update, {"value": slider})
