@@ -254,4 +254,4 @@ def leak_the_test_set(train: Array, test: Array, k: int) -> Stage:
         name: {n: (test, rebuilt(PCA(k).fit(np.vstack([train[:n], extra])), test, k)) for n in counts}
         for name, extra in {say("fit, then split"): test, say("split, then fit"): test[:0]}.items()
     }
-    return compare_rebuilds(alt, say("Training faces"), trials, start=counts[0])
+    return compare_rebuilds(alt, say("Training faces"), trials, start=counts[len(counts) // 8])

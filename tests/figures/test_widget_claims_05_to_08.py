@@ -113,7 +113,7 @@ def test_the_axis_misses_by_about_10_degrees_at_two_thirds():
 
 def test_the_widget_below_a_prediction_draws_its_curves_only_as_far_as_the_reader_has_dragged():
     def reach(stage, **value):
-        curves = stage.figure.axes[-1]
+        curves = next(ax for ax in stage.figure.axes if ax.get_legend())
         drawn = [line.get_xdata() for line in stage.update(**value) if line in curves.lines]
         return np.concatenate(drawn).min(), np.concatenate(drawn).max()
 
