@@ -180,7 +180,7 @@ def move_the_cloud(marks: pd.DataFrame) -> Stage:
     slider = Slider(
         say("Offset"),
         offsets,
-        0,
+        offsets[3],  # near the origin, so that the reader finds where the line turns
         shown=lambda offset: signed(offset, decimals_for(farthest, 3)),
         tracks=[along(curves, offsets), along(ax, *np.outer(away, offsets))],
         stops={say("Real data"): real},
