@@ -153,6 +153,7 @@ def move_the_students(marks: pd.DataFrame) -> Stage:
         ax, avoid=points.mean + np.vstack([np.outer(steps, w) for w in frame_at(points.best).T])
     )
     (trails,) = ax.plot([], [], color=SECOND, lw=0.6)
+    (ring,) = ax.plot([], [], "o", color=INK, mfc="none", ms=2 * points.dot_size)
     heading = ax.set_title(" ", size=10, gid="angle")
     frame_angles(curves, 100, say("variance kept (%)"))
     (curve,) = curves.plot([], [], color=FIRST, clip_on=False)
@@ -161,26 +162,27 @@ def move_the_students(marks: pd.DataFrame) -> Stage:
     angles = DEGREES[::3]
     directions = np.array([direction(angle) for angle in angles]).T
 
-    def update(X: Array) -> list[Artist]:
+    def update(X: Array, chosen: slice = slice(0)) -> list[Artist]:
         mean, Xc = X.mean(axis=0), centre(X)
         variances, W = principal_axes(Xc)
         percent = 100 / max(variances.sum(), 1e-12 * points.total)  # all may be piled in one corner
         for axis, w, variance in zip((first, second), W.T, variances, strict=True):
             axis.set_data(line_through(mean, w, 2 * np.sqrt(variance)))
         dots.set_data(X.T)
+        ring.set_data(X[chosen].T)
         moved = (points.X != X).any(axis=1)
         trails.set_data(segments(points.X[moved], X[moved]))
         curve.set_data(angles, percent * (Xc @ directions).var(axis=0))
         peak.set_data([angle_of(W[:, 0])], [percent * variances[0]])
         heading.set_text(say("first axis at {angle:.1f}°", angle=angle_of(W[:, 0])))
         readout.set_text(say("it keeps {percent:.1f}%", percent=percent * variances[0]))
-        return [trails, second, first, dots, heading, curve, peak, readout]
+        return [trails, second, first, dots, ring, heading, curve, peak, readout]
 
     def one_at_a_time() -> Stage:
         def lower(row: int, step: float) -> list[Artist]:
             X = points.X.copy()
             X[row, 1] -= step
-            return update(X)
+            return update(X, slice(row, row + 1))
 
         scores = points.Xc @ direction(points.best)
         near_and_far = [np.linalg.norm(points.Xc, axis=1).argmin(), scores.argmax(), scores.argmin()]
