@@ -30,7 +30,7 @@ def cloud(marks: pd.DataFrame) -> Figure:
     ax.plot(*points.drawn.T, "o", color=DATA, ms=points.dot_size)
     points.name_points(ax, avoid=points.mean)
     ax.plot(*points.mean, "+", color=INK, ms=11, label=say("the mean"))
-    ax.legend(loc="best", fontsize=9, handletextpad=0, borderpad=0.2, borderaxespad=0.1)
+    ax.legend(loc="lower right", bbox_to_anchor=(1, 1), frameon=False, handletextpad=0, borderaxespad=0)
     return figure
 
 

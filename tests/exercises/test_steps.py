@@ -22,7 +22,7 @@ def test_repeating_the_line_above_does_not_pass_even_in_disguise(exercise):
 
 @every_step
 def test_the_solution_passes_as_it_is_typed(exercise):
-    names = {**vars(pcalab.derivation), **vars(symbols), "beta": beta, "mu": mu}
+    names = {**vars(pcalab.derivation), **vars(symbols), "beta": beta, "mu": mu, "u1": u_[1]}
     assert eval(exercise.typed, names).latex == exercise.solution.latex
 
 

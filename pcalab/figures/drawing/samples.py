@@ -18,7 +18,13 @@ KEY: dict[str, Any] = {"fontsize": 9, "frameon": False, "borderaxespad": 0, "han
 
 
 def draw_samples(ax: Axes, points: Array, groups: pd.Series | None) -> None:
-    style = {"linestyle": "", "marker": "o", "ms": 4.5 if len(points) <= 500 else 2.5, "mew": 0, "alpha": 0.7}
+    style: dict[str, Any] = {
+        "linestyle": "",
+        "marker": "o",
+        "ms": 4.5 if len(points) <= 500 else 2.5,
+        "mew": 0,
+        "alpha": 0.7,
+    }
     if groups is None:
         ax.plot(*points.T, color=DATA, **style)
     elif _is_scale(groups):
@@ -42,8 +48,10 @@ def _by_scale(ax: Axes, points: Array, groups: pd.Series, style: dict[str, Any])
     given, levels = groups[known], isinstance(groups.dtype, pd.CategoricalDtype)
     dated = types.infer_dtype(given).startswith("date")
     values = given.cat.codes if levels else dates.date2num(given) if dated else given.to_numpy(float)
-    ax.plot(*points[~known].T, color=FAINT, **style | {"marker": "X"})
-    dots = ax.scatter(*points[known].T, c=values, s=style["ms"] ** 2, linewidths=0, cmap="viridis")
+    ax.plot(*points[~known].T, color=FAINT, **style)[0].set_marker("X")
+    dots = ax.scatter(
+        points[known, 0], points[known, 1], c=values, s=style["ms"] ** 2, linewidths=0, cmap="viridis"
+    )
     bar = ax.figure.colorbar(dots, ax=ax, pad=0.02, aspect=30)
     bar.set_label(_title(groups), fontsize=9, **as_typed())
     bar.ax.tick_params(labelsize=9)
