@@ -7,6 +7,8 @@ from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
 
+from pcalab import language
+
 
 def main(arguments: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
@@ -27,6 +29,7 @@ def run(options: argparse.Namespace) -> None:
     folder = getattr(options, "dir", None)
     port = getattr(options, "port", None)
     open_browser = not getattr(options, "no_browser", False)
+    language.use(getattr(options, "lang", None) or usual_language(options.command))
     match options.command:
         case None:
             from pcalab.course.server import open_course
@@ -63,11 +66,28 @@ def run(options: argparse.Namespace) -> None:
             from pcalab.course.refresh import refresh
 
             refresh(options.notebooks)
+        case "translations":
+            from pcalab.course.translation.upkeep import review
+
+            review(options.update, options.add)
+
+
+def usual_language(command: str | None) -> str:
+    """Your own lessons follow the launcher. What you write for others is English unless you ask."""
+    if command not in (None, "update", "present"):
+        return language.ENGLISH
+    from pcalab.course.work_folder import remembered_language
+
+    return remembered_language()
 
 
 def build_parser() -> argparse.ArgumentParser:
     # No defaults here: a subcommand's default would undo the same option given before the subcommand.
-    working = argparse.ArgumentParser(add_help=False, argument_default=argparse.SUPPRESS)
+    speaking = argparse.ArgumentParser(add_help=False, argument_default=argparse.SUPPRESS)
+    speaking.add_argument(
+        "--lang", choices=language.available(), help="the language; the launcher remembers it"
+    )
+    working = argparse.ArgumentParser(add_help=False, argument_default=argparse.SUPPRESS, parents=[speaking])
     working.add_argument(
         "--dir", type=path, help="your work folder (default: the one here, or the last used)"
     )
@@ -90,7 +110,9 @@ def build_parser() -> argparse.ArgumentParser:
     present = commands.add_parser("present", parents=[serving], help="show a lesson as slides, widgets live")
     present.add_argument("lesson", metavar="LESSON", help="a number, such as 01, or a notebook's path")
 
-    worksheet = commands.add_parser("worksheet", help="write a homework with fresh numbers, and its key")
+    worksheet = commands.add_parser(
+        "worksheet", parents=[speaking], help="write a homework with fresh numbers, and its key"
+    )
     worksheet.add_argument("--seed", type=int, required=True, metavar="N", help="same seed, same sheet")
     worksheet.add_argument("--out", type=path, required=True, metavar="DIR", help="the folder to write to")
     worksheet.add_argument("--force", action="store_true", help="replace an earlier sheet and key")
@@ -109,19 +131,25 @@ def build_parser() -> argparse.ArgumentParser:
     )
     worksheet.add_argument("--paper", action="store_true", help="also write pages to print as an exam")
 
-    mark = commands.add_parser("mark", help="mark what was handed in, and write marks.csv and feedback")
+    mark = commands.add_parser(
+        "mark", parents=[speaking], help="mark what was handed in, and write marks.csv and feedback"
+    )
     mark.add_argument("folder", type=path, metavar="DIR", help="the folder that `worksheet` wrote")
     mark.add_argument("submissions", type=path, metavar="SUBMISSIONS", help="a folder or zip of scripts")
     mark.add_argument("--seconds", type=float, default=10, help="time limit for each cell")
     mark.add_argument("--megabytes", type=int, default=1000, help="memory limit for each script")
 
-    site = commands.add_parser("site", help="write the course as static pages")
+    site = commands.add_parser("site", parents=[speaking], help="write the course as static pages")
     site.add_argument("folder", type=path, metavar="DIR", help="the folder to write to")
     site.add_argument("notebooks", type=path, nargs="*", metavar="NOTEBOOK", help="default: every lesson")
     site.add_argument("--force", action="store_true", help="replace earlier pages")
 
     refresh = commands.add_parser("refresh", help="for maintainers: run lessons again and save their outputs")
     refresh.add_argument("notebooks", type=path, nargs="*", metavar="NOTEBOOK", help="default: every lesson")
+
+    translations = commands.add_parser("translations", help="for maintainers: list the stale translations")
+    translations.add_argument("--update", action="store_true", help="put today's English in the catalogues")
+    translations.add_argument("--add", metavar="LOCALE", help="start a new language, such as fr_FR")
     return parser
 
 

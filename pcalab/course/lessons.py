@@ -8,16 +8,38 @@ from pathlib import Path
 from typing import Any
 
 import nbformat
+from nbformat import NotebookNode
 from nbformat.sign import NotebookNotary
 
+from pcalab import language
+from pcalab.course.translation.notebook import edition_of, translated
 from pcalab.files import draft_in, write_whole
 from pcalab.language import say
 
 PACKAGE = Path(__file__).resolve().parents[1]
 
 
-def shipped_lessons() -> list[Path]:
-    """The lessons in order. A wheel keeps them inside the package, a checkout beside it."""
+def shipped_lessons(code: str | None = None) -> list[Path]:
+    """The lessons in order, in a language: by default the reader's. Open them with `read_lesson`."""
+    code = code or language.current()
+    return [lesson if code == language.ENGLISH else edition_of(lesson, code) for lesson in _originals()]
+
+
+def every_edition() -> list[Path]:
+    return [lesson for code in language.available() for lesson in shipped_lessons(code)]
+
+
+def read_lesson(path: Path) -> NotebookNode:
+    """Any notebook. A shipped translation is made afresh from the English, so it is never out of date."""
+    for code in language.available()[1:]:
+        for english in _originals():
+            if path.resolve() == edition_of(english, code):
+                return translated(english, code)
+    return nbformat.read(path, as_version=4)
+
+
+def _originals() -> list[Path]:
+    """A wheel keeps them inside the package, a checkout beside it."""
     for folder in (PACKAGE / "notebooks", PACKAGE.parent / "notebooks"):
         if lessons := sorted(folder.glob("[0-9][0-9]_*.ipynb")):
             return lessons
@@ -28,7 +50,13 @@ def find_lesson(name: str) -> Path:
     """The shipped lesson called "1", "01", "01_score_cloud" or "01_score_cloud.ipynb"."""
     lessons = shipped_lessons()
     for lesson in lessons:
-        if name in (lesson.name, lesson.stem, lesson.name[:2], str(int(lesson.name[:2]))):
+        if name in (
+            lesson.name,
+            lesson.stem,
+            lesson.name.partition(".")[0],
+            lesson.name[:2],
+            str(int(lesson.name[:2])),
+        ):
             return lesson
     choices = ", ".join(lesson.stem for lesson in lessons)
     raise ValueError(
@@ -94,9 +122,9 @@ def _unused_name(copy: Path) -> Path:
 
 def _stamped(lesson: Path) -> bytes:
     """The lesson, with its fingerprint in the metadata, which JupyterLab keeps whatever the student edits."""
-    notebook = json.loads(lesson.read_bytes())
+    notebook = read_lesson(lesson)
     notebook["metadata"].setdefault("pcalab", {})["copied_from"] = _fingerprint(notebook)
-    return (json.dumps(notebook, indent=1, sort_keys=True, ensure_ascii=False) + "\n").encode()
+    return (nbformat.writes(notebook) + "\n").encode()
 
 
 def _fingerprint(notebook: dict[str, Any]) -> str:
@@ -105,7 +133,7 @@ def _fingerprint(notebook: dict[str, Any]) -> str:
 
 
 def _is_current(copy: Path, lesson: Path) -> bool:
-    shipped = json.loads(lesson.read_bytes())
+    shipped = read_lesson(lesson)
     try:
         own = json.loads(copy.read_bytes())
         if stamp := own["metadata"].get("pcalab", {}).get("copied_from"):

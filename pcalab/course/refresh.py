@@ -4,7 +4,7 @@ from pathlib import Path
 
 import nbformat
 
-from pcalab.course.lessons import shipped_lessons
+from pcalab.course.lessons import every_edition
 from pcalab.course.running import run_async, running
 from pcalab.course.stills import keep_stills
 from pcalab.files import write_whole
@@ -16,7 +16,7 @@ METADATA = {
 
 
 def refresh(paths: list[Path]) -> None:
-    for path in paths or shipped_lessons():
+    for path in paths or every_edition():
         print(f"Running {path.name}", flush=True)
         run_async(_refresh(path))
 

@@ -11,6 +11,7 @@ from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
 from nbclient.exceptions import DeadKernelError
 
+from pcalab.course.lessons import read_lesson
 from pcalab.course.server import KERNEL_ENCRYPTION, OwnKernel
 
 FRAME_SECONDS = 30
@@ -75,7 +76,7 @@ async def running(path: Path, folder: Path, prelude: str = "") -> AsyncIterator[
     `prelude` is code to run before the first cell, which leaves no trace in the notebook.
     """
     try:
-        notebook = nbformat.read(path, as_version=4)
+        notebook = read_lesson(path)
     except (ValueError, AttributeError, nbformat.ValidationError) as error:
         raise ValueError(f"{path} is not a notebook ({error}). Give an .ipynb file.") from error
     kernel = AsyncKernelManager(kernel_spec_manager=OwnKernel(), transport_encryption=KERNEL_ENCRYPTION)

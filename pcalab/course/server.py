@@ -1,11 +1,13 @@
 """Run JupyterLab on a folder: on loopback, behind a token, and with no calls to the network."""
 
 import io
+import json
 import secrets
 import signal
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 from urllib.parse import quote
 
@@ -18,9 +20,11 @@ from jupyterlab.labapp import LabApp
 from tornado.httputil import url_concat
 from tornado.netutil import bind_sockets
 
+from pcalab import language
 from pcalab.course import work_folder
 from pcalab.course.lessons import find_lesson
 from pcalab.course.stills import keep_stills
+from pcalab.course.web.fonts import font_files
 from pcalab.files import write_whole
 from pcalab.language import say
 
@@ -33,6 +37,15 @@ HIDDEN_PLUGINS = [
     "@jupyter/nbgrader",
     "@jupyter-notebook/lab-extension",
 ]
+
+LAB_FONTS = b"""@import "fonts.css";
+body {
+  --jp-ui-font-family: system-ui, var(--pcalab-fonts);
+  --jp-content-font-family: system-ui, var(--pcalab-fonts);
+  --jp-code-font-family: var(--jp-code-font-family-default), var(--pcalab-fonts);
+}
+mjx-utext { font-family: var(--pcalab-fonts) !important; }
+"""
 
 
 class OwnKernel(KernelSpecManager):
@@ -66,6 +79,11 @@ class CourseLab(LabApp):
     """JupyterLab without the other server extensions that happen to be installed."""
 
     serverapp_config = {"jpserver_extensions": {"jupyter_server_terminals": True}}
+
+    def initialize_settings(self) -> None:
+        super().initialize_settings()
+        if self.custom_css:  # ours, which `in_the_readers_language` has written
+            self.settings["static_custom_path"] = [self.app_settings_dir]
 
     @classmethod
     def get_extension_package(cls) -> str:
@@ -107,6 +125,9 @@ def serve(folder: Path, url_path: str, port: int | None, open_browser: bool) -> 
         "LabApp.news_url": None,
         "LabApp.check_for_updates_class": "jupyterlab.NeverCheckForUpdate",
     }
+    scratch = TemporaryDirectory(prefix="pcalab-")
+    if language.current() != language.ENGLISH:
+        settings |= in_the_readers_language(Path(scratch.name))
     arguments = [f"--{name}={value}" for name, value in settings.items()]
     server: ServerApp = CourseLab.initialize_server(arguments)
     server.web_app.settings["page_config_hook"] = hide_plugins
@@ -121,7 +142,16 @@ def serve(folder: Path, url_path: str, port: int | None, open_browser: bool) -> 
     )
     # Queued behind the call that binds the port, so the address works as soon as it is printed.
     server.io_loop.add_callback(print, announcement, flush=True)
-    server.start()
+    with scratch:
+        server.start()
+
+
+def in_the_readers_language(scratch: Path) -> dict[str, object]:
+    """Settings for JupyterLab's menus and fonts, for this run alone: the user's own stay as they are."""
+    menus = {"@jupyterlab/translation-extension:plugin": {"locale": language.locale()}}
+    files = font_files() | {"overrides.json": json.dumps(menus).encode(), "custom.css": LAB_FONTS}
+    write_whole({scratch / name: content for name, content in files.items()})
+    return {"LabApp.app_settings_dir": scratch, "LabApp.custom_css": True}
 
 
 def check_port(port: int) -> None:

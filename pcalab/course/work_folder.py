@@ -9,7 +9,16 @@ from typing import Any
 
 from jupyter_core.paths import jupyter_data_dir
 
-from pcalab.course.lessons import PACKAGE, copy_missing, find_lesson, outdated, renew, shipped_lessons
+from pcalab import language
+from pcalab.course.lessons import (
+    PACKAGE,
+    copy_missing,
+    every_edition,
+    find_lesson,
+    outdated,
+    renew,
+    shipped_lessons,
+)
 from pcalab.files import write_whole
 from pcalab.language import say, say_count
 
@@ -74,6 +83,8 @@ def tell_of_updates(folder: Path, lessons: list[Path]) -> None:
         return
     started_as = "python -m pcalab" if sys.argv[0].endswith("__main__.py") else "pcalab"
     command = f"{os.environ.get('PCALAB_COMMAND', started_as)} update"
+    if language.current() != remembered_language():
+        command += f" --lang {language.current()}"
     if folder != find():
         command += f' --dir "{folder}"'
     notice = say_count(
@@ -84,6 +95,12 @@ def tell_of_updates(folder: Path, lessons: list[Path]) -> None:
         command=command,
     )
     print(notice)
+
+
+def remembered_language() -> str:
+    """That of the launcher's last start."""
+    code = _memory().get("language")
+    return code if code in language.available() else language.ENGLISH
 
 
 def _tell_of_others(folder: Path) -> None:
@@ -107,12 +124,12 @@ def _known() -> list[Path]:
 
 
 def _is_work_folder(folder: Path) -> bool:
-    copies = sum(os.path.isfile(folder / lesson.name) for lesson in shipped_lessons())
+    copies = sum(os.path.isfile(folder / lesson.name) for lesson in every_edition())
     return folder.name == NAME or (copies >= ENOUGH_LESSONS and not _holds_the_originals(folder))
 
 
 def _holds_the_originals(folder: Path) -> bool:
-    return folder == shipped_lessons()[0].parent
+    return folder in {lesson.parent for lesson in every_edition()}
 
 
 def _remembered() -> list[Path]:
@@ -123,7 +140,7 @@ def _remember(folder: Path) -> None:
     if _holds_the_originals(folder):  # an author at work
         return
     folders = dict.fromkeys(map(str, [folder, *_remembered()]))
-    memory = _memory() | {"work_folders": list(folders)}
+    memory = _memory() | {"work_folders": list(folders), "language": language.current()}
     with suppress(OSError):  # the course still opens where the home folder is read-only
         write_whole({_memory_file(): json.dumps(memory, indent=1).encode()}, overwrite=True)
 

@@ -58,6 +58,10 @@ class Exercise:
         )
         return {"form": self.form, **next(homes, {"lesson": None, "name": None})}
 
+    def texts(self) -> list[str]:
+        """What the declaration says in words, for translators."""
+        return [self.why, *self.hints, *(mistake.message for mistake in self.mistakes)]
+
     def judge(self, answer: Any) -> Finding:
         raise NotImplementedError
 
@@ -109,6 +113,9 @@ class NumberExercise(Exercise):
     tolerance: float = 0
     parts: Sequence[str] = ()
 
+    def texts(self) -> list[str]:
+        return [*super().texts(), *self.parts]
+
     def judge(self, answer: Any) -> Finding:
         got, want = numbers(answer), np.asarray(self.solution, dtype=float).squeeze()
         form = say("a list of {n} numbers", n=want.size) if want.ndim == 1 else explain.form(want)
@@ -119,9 +126,11 @@ class NumberExercise(Exercise):
             return "right", say(self.why)
         if self._is_rounded(got, want):
             return "wrong", _paragraphs(self._parts_at_fault(got, want), self._precision())
-        for mistake in self.mistakes:
-            if self._is_rounded(got, np.asarray(mistake.answer, dtype=float).squeeze()):
-                return "wrong", say(mistake.message)
+        slips = [(np.asarray(mistake.answer, dtype=float).squeeze(), mistake) for mistake in self.mistakes]
+        if known := [
+            (np.abs(got - slip).max(), m.message) for slip, m in slips if self._is_rounded(got, slip)
+        ]:
+            return "wrong", say(min(known)[1])
         if got.shape != want.shape:
             given = say("a list of {n}", n=got.size) if got.ndim == 1 else explain.form(got)
             return "wrong", say("The answer is {form}, and you gave {given}.", form=form, given=given)
@@ -179,6 +188,9 @@ class CodeExercise(Exercise):
     same: Callable[[Array, Array], bool] = close
     planted: Mistake | None = None
     parts: Sequence[str] = ()
+
+    def texts(self) -> list[str]:
+        return [*super().texts(), *self.parts, *([self.planted.message] if self.planted else [])]
 
     @cached_property
     def inputs(self) -> list[Case]:

@@ -24,6 +24,10 @@ class Prediction:
         """End a cell with this: it shows the still picture to judge by, and then the options."""
         return replace(self, picture=picture)
 
+    def texts(self) -> list[str]:
+        """What the declaration says in words, for translators."""
+        return [text for option in self.options.items() for text in option]
+
     def _ipython_display_(self) -> None:
         from IPython.display import display
 

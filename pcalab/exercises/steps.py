@@ -27,6 +27,9 @@ class StepExercise(Exercise):
     typed: str
     planted: Expr | None = None
 
+    def texts(self) -> list[str]:
+        return [*super().texts(), *self.without.values()]
+
     @cached_property
     def _examples(self) -> Examples:
         return Examples(self.given)

@@ -4,18 +4,20 @@ import io
 from base64 import b64encode
 from typing import Any
 
-from matplotlib import get_data_path
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
-from PIL import Image, ImageDraw, ImageFont, ImageOps
+from PIL import Image, ImageOps
 
 from pcalab.language import say
+from pcalab.stage.fonts import add_fallback_fonts
 
 # Shown at 120 pixels an inch, matplotlib's 10-point type is 17 pixels high.
 SCREEN_DPI = 120
 DPI = 180
 
 Bundle = tuple[dict[str, Any], dict[str, Any]]
+
+add_fallback_fonts()
 
 
 def pixels(figure: Figure) -> Image.Image:
@@ -27,9 +29,10 @@ def pixels(figure: Figure) -> Image.Image:
 def as_still(picture: Image.Image) -> Image.Image:
     """The picture, with a line that tells the reader how to make it move."""
     image = ImageOps.expand(picture, border=(0, 0, 0, 40), fill="#eeeeee")
-    font = ImageFont.truetype(f"{get_data_path()}/fonts/ttf/DejaVuSans.ttf", 21)
     note = say("A still picture. To make it move, choose Run → Run All Cells in JupyterLab.")
-    ImageDraw.Draw(image).text((image.width / 2, image.height - 20), note, "#444444", font, anchor="mm")
+    line = Figure((image.width / DPI, 40 / DPI), DPI, facecolor="#eeeeee")
+    line.text(0.5, 0.5, note, color="#444444", size=8.5, ha="center", va="center")
+    image.paste(pixels(line), (0, picture.height))
     return image
 
 

@@ -14,6 +14,7 @@ from PIL import Image
 
 from pcalab.language import say
 from pcalab.stage.controls import Control, Points
+from pcalab.stage.fonts import web_fonts
 from pcalab.stage.picture import DPI, SCREEN_DPI, Bundle, as_still, bundle, pixels, png_base64
 from pcalab.stage.recorder import Recorder
 
@@ -111,7 +112,7 @@ class Stage:
         ]
         backdrop = self.backdrop(self.start)
         edges = [0, *self._cuts, backdrop.width]
-        return {
+        scene = {
             "alt": self.alt,
             "live": self.live,
             "height": backdrop.height,
@@ -135,6 +136,7 @@ class Stage:
             "marks": list(marks),
             "frames": frames,
         }
+        return scene | {"fonts": web_fonts(str([scene["controls"], scene["words"]]) + "".join(marks))}
 
     def still(self) -> Image.Image:
         """The first frame, marked as a still."""

@@ -196,6 +196,16 @@ function askKernel(model, stage, draw, problem) {
   return ask;
 }
 
+// The scene brings the characters that the reader's system may lack. Each cut of a font needs a name of its own.
+function addFonts(root, fonts) {
+  const names = fonts.map((font) => {
+    const name = `pcalab${Math.random().toString(36).slice(2)}`;
+    document.fonts.add(new FontFace(name, Uint8Array.from(atob(font), (byte) => byte.charCodeAt(0))));
+    return name;
+  });
+  root.style.setProperty("--fonts", [...names, "sans-serif"].join());
+}
+
 function render({ model, el }) {
   const scene = JSON.parse(model.get("scene"));
   const root = add(el, "div", "pcalab-stage", { role: "group", ariaLabel: scene.alt });
@@ -205,6 +215,7 @@ function render({ model, el }) {
     panels: widths.length, controls: scene.controls.length,
   };
   for (const [name, size] of Object.entries(sizes)) root.style.setProperty(`--${name}`, size);
+  addFonts(root, scene.fonts);
   root.dataset.kind = scene.live ? "live" : "recorded";
   const picture = add(root, "div", "pcalab-picture");
   const panels = scene.panels.map((panel) => addPanel(picture, panel, scene));

@@ -38,6 +38,8 @@ CELLS = [
     new_markdown_cell("What is $x + x$?\n\n- **(a)** $x$\n- **(b)** twice $x$"),
     new_code_cell("answer = ...\npick.check(answer)", id="pick"),
     new_code_cell(DERIVATION, id="count"),
+    new_markdown_cell("## Afterwards", metadata={"jp-MarkdownHeadingCollapsed": True}),
+    new_markdown_cell("It was the butler."),
     new_markdown_cell("## The end"),
 ]
 
@@ -190,6 +192,14 @@ def test_from_disk_a_page_says_how_to_get_checks_and_downloads_the_answers(brows
         nbformat.validate(notebook)
         answered = {"means": answer, "pick": 'answer = "b"\npick.check(answer)'}
         assert [cell["source"] for cell in notebook["cells"]] == [answered.get(c.id, c.source) for c in CELLS]
+
+
+def test_a_folded_section_keeps_its_secret_until_asked(browser, lesson):
+    with opened(browser, lesson) as page:
+        expect(page.get_by_role("heading", name="The end")).to_be_visible()
+        expect(page.get_by_text("It was the butler.")).to_be_hidden()
+        page.get_by_role("heading", name="Afterwards").click()
+        expect(page.get_by_text("It was the butler.")).to_be_visible()
 
 
 def test_a_browser_that_keeps_nothing_says_so(browser, lesson):

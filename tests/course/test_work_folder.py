@@ -146,12 +146,12 @@ def test_slides_show_a_copy_made_after_they_started(pcalab, tmp_path, monkeypatc
 
     write("checkout/notebooks", "as shipped")
     monkeypatch.chdir(tmp_path)
-    run_async(load_twice(Talk(lambda: locate("01", None, tmp_path))))
+    run_async(load_twice(Talk("01", lambda lesson: locate(lesson, None, tmp_path))))
 
 
 def test_a_worked_folder_of_the_first_release_opens_whole_and_is_updated_when_asked(pcalab, tmp_path):
     work = shutil.copytree(RELEASED, tmp_path / "a/pcalab-lessons")
-    for path in work.iterdir():
+    for path in work.glob("*.ipynb"):
         work_in(path)
     worked = notebooks(work)
     shipped = tmp_path / "checkout/notebooks"

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 import mistune
 
-from pcalab.language import say
+from pcalab.language import ENGLISH, say, use
 
 CELL = "<cell>"
 LONGEST_TEXT = 10_000
@@ -58,8 +58,9 @@ class Names(dict[str, Any]):
         return self.made[index][name]
 
 
-def check(steps_file: str, place: int, source: str) -> str:
+def check(steps_file: str, place: int, source: str, language: str = ENGLISH) -> str:
     """As JSON: the `html` that the cell shows, and an exercise's `status`. Each check starts afresh."""
+    use(language)
     steps = [Step(*step) for step in pickle.loads(Path(steps_file).read_bytes())]
     names = Names([step for step in steps if step.place < place])
     printed, parts, status = StringIO(), [], None

@@ -8,7 +8,7 @@ from io import BytesIO
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
-from pcalab.course.lessons import PACKAGE, shipped_lessons
+from pcalab.course.lessons import PACKAGE, every_edition
 from pcalab.course.site import in_page
 
 WHEEL = f"pcalab-{version('pcalab')}-py3-none-any.whl"
@@ -27,7 +27,12 @@ def for_the_page() -> bytes:
 
 def wheel() -> bytes:
     """A wheel with the lessons in it. No build tool could make one where there is no checkout."""
-    files = _package() | {f"pcalab/notebooks/{path.name}": path.read_bytes() for path in shipped_lessons()}
+    home = every_edition()[0].parent
+    files = _package() | {
+        f"pcalab/notebooks/{path.relative_to(home).as_posix()}": path.read_bytes()
+        for path in every_edition()
+        if path.exists()
+    }
     info = f"pcalab-{version('pcalab')}.dist-info"
     for name in ("METADATA", "entry_points.txt", "licenses/LICENSE"):
         files[f"{info}/{name}"] = (distribution("pcalab").read_text(name) or "").encode()

@@ -2,21 +2,29 @@
 
 import json
 from base64 import b64decode
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from copy import deepcopy
 from dataclasses import dataclass
+from itertools import takewhile
 from pathlib import Path
+from typing import TypeVar
 from urllib.parse import quote, unquote, urlsplit
 
+from babel import Locale
 from bs4 import BeautifulSoup, Tag
 from nbformat import NotebookNode
 
-from pcalab.course.lessons import shipped_lessons
+from pcalab import language
+from pcalab.course.lessons import every_edition
 from pcalab.course.running import Run
 from pcalab.course.site import names, package
 from pcalab.course.web import fill, part
 from pcalab.course.web.cells import Widgets, about, parse, render_cell, render_markdown
 from pcalab.language import say
+
+HEADINGS = ["h1", "h2", "h3", "h4", "h5", "h6"]
+Item = TypeVar("Item")
+Editions = dict[str, list[Item]]  # by language
 
 
 @dataclass
@@ -34,6 +42,12 @@ class Page:
     @property
     def file(self) -> str:
         return f"{self.name}.html"
+
+    @property
+    def key(self) -> str:
+        """The lesson's name in every language, under which its answers are kept."""
+        name, _, code = self.name.rpartition(".")
+        return name if code in language.available() and name else self.name
 
 
 def lesson_page(run: Run, lesson: Path, lessons: list[Path]) -> Page:
@@ -55,25 +69,45 @@ def lesson_page(run: Run, lesson: Path, lessons: list[Path]) -> Page:
         elif "hide-input" in tags and (source := html.select_one(".source")):
             source.replace_with(parse(part("folded_code", source)))
         _caption_stills(html, run.widgets)
+        if cell.metadata.get("jp-MarkdownHeadingCollapsed"):
+            html["data-folded"] = ""
         cells.append(html)
     body = parse("")
     body.extend(cells)
+    _fold_sections(body)
     link_pages(body, {other.name for other in lessons})
     pictures = _take_pictures(body, f"assets/pictures/{lesson.stem}")
 
     title, bold = body.select_one("h1"), body.select(".cell:first-child strong")
-    is_shipped = any(lesson.samefile(shipped) for shipped in shipped_lessons())
+    is_shipped = lesson.resolve() in every_edition()
     return Page(
         name=lesson.stem,
         title=title.get_text() if title else lesson.stem,
         question=bold[-1].get_text() if bold else "",
-        sections={str(heading["id"]): heading.get_text() for heading in body.select(".markdown h2[id]")},
+        sections={
+            str(heading["id"]): heading.get_text()
+            for heading in body.select(":is(.markdown, .section) h2[id]")
+        },
         exercises=[cell.id for cell in run.notebook.cells if about(cell).get("kind") == "exercise"],
         body=str(body),
         pictures=pictures,
         notebook=_without_outputs(run.notebook),
         steps=names.published(steps, tasks, public=is_shipped) if tasks else b"",
     )
+
+
+def _fold_sections(body: BeautifulSoup) -> None:
+    """A section that starts folded in JupyterLab, so as not to give a finding away, does so here too."""
+    for cell in body.select("[data-folded]"):
+        if heading := cell.find(HEADINGS):
+            inside = _cells_until(cell, HEADINGS[: HEADINGS.index(heading.name) + 1])
+            fold = cell.wrap(body.new_tag("details", attrs={"class": "section"}))
+            fold.insert(0, heading.wrap(body.new_tag("summary")))
+            fold.extend(inside)
+
+
+def _cells_until(cell: Tag, headings: list[str]) -> list[Tag]:
+    return list(takewhile(lambda later: not later.find(headings), cell.find_next_siblings()))
 
 
 def _make_task(html: Tag, cell: NotebookNode, place: int) -> None:
@@ -94,6 +128,7 @@ def _make_choice(html: Tag, cell: NotebookNode, question: Tag | None) -> None:
     options = [
         {
             "label": label,
+            "letter": letter,
             "source": cell.source.replace("...", f'"{letter}"', 1),
             "status": reply["status"],
             "reply": render_markdown(reply["markdown"]),
@@ -154,13 +189,33 @@ def _without_outputs(notebook: NotebookNode) -> NotebookNode:
     return bare
 
 
-def render_site(pages: list[Page], python: Mapping[str, int]) -> dict[str, bytes]:
+def contents_pages(codes: Iterable[str]) -> dict[str, str]:
+    """The first language's is the front page."""
+    return {code: f"index.{code}.html" if number else "index.html" for number, code in enumerate(codes)}
+
+
+def render_site(editions: Editions[Page], python: Mapping[str, int]) -> dict[str, bytes]:
     """`python` has the size of each file of the runtime. It is empty if the site lacks that."""
-    common = {"pages": pages, "python": python, "wheel": package.WHEEL}
-    site = {"index.html": fill("index.html", title=say("PCA and kernel PCA"), **common).encode()}
-    for before, page, after in zip([None, *pages], pages, [*pages[1:], None], strict=False):
-        html = fill("lesson.html", title=page.title, page=page, before=before, after=after, **common)
-        site |= {page.file: html.encode(), **page.pictures}
-        if python and page.steps:
-            site[f"assets/python/{page.name}.steps"] = page.steps
+    site, contents = {}, contents_pages(editions)
+    twins = {(code, page.key): page.file for code, pages in editions.items() for page in pages}
+
+    def switches(here: str, key: str = "") -> list[tuple[str, str | None, str]]:
+        """For each other language: its code, its name for itself, and the same page in it."""
+        others = (code for code in editions if code != here)
+        return [
+            (code, Locale.parse(code).language_name, twins.get((code, key), contents[code]))
+            for code in others
+        ]
+
+    for code, pages in editions.items():
+        common = {"pages": pages, "python": python, "wheel": package.WHEEL, "contents": contents[code]}
+        with language.speaking(code):
+            html = fill("index.html", title=say("PCA and kernel PCA"), switches=switches(code), **common)
+            site[contents[code]] = html.encode()
+            for before, page, after in zip([None, *pages], pages, [*pages[1:], None], strict=False):
+                around = {"before": before, "after": after, "switches": switches(code, page.key)}
+                html = fill("lesson.html", title=page.title, page=page, **around, **common)
+                site |= {page.file: html.encode(), **page.pictures}
+                if python and page.steps:
+                    site[f"assets/python/{page.name}.steps"] = page.steps
     return site

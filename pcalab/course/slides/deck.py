@@ -40,7 +40,7 @@ def cut(notebook: NotebookNode, widgets: Widgets, folder: Path) -> list[Slide]:
         if kind == "notes":
             slides[-1].notes.append(html)
             continue
-        if heading := html.select_one("h1, h2, h3"):
+        if heading := html.select_one("h1, h2, h3, h4"):
             earlier, section = section, re.sub(r"\$(.+?)\$", _as_plain_text, heading.get_text())
         if uncut or kind in OPENING or not slides:
             slides.append(Slide(section))
@@ -59,7 +59,8 @@ def _as_plain_text(formula: re.Match[str]) -> str:
 
 
 def _for_the_room(html: Tag, cell: NotebookNode) -> Tag:
-    facts, unwanted = about(cell), []
+    facts = about(cell)
+    unwanted: list[Tag] = []
     if facts.get("kind") == "exercise":  # the room answers aloud, and the presenter unfolds the solution
         unwanted += html.select(".output:has(> details) > :not(details)")
         unwanted += html.select(".source") if facts["form"] in ("choice", "number") else []

@@ -2,12 +2,14 @@
 
 import asyncio
 import json
+import re
 import secrets
 import signal
 import sys
 import webbrowser
 from collections.abc import Callable
 from contextlib import AsyncExitStack
+from mimetypes import guess_type
 from pathlib import Path
 from threading import Thread
 
@@ -16,10 +18,11 @@ from tornado.netutil import bind_sockets
 from tornado.web import Application, HTTPError, RequestHandler, StaticFileHandler
 
 from pcalab.course.lessons import shipped_lessons
-from pcalab.course.running import running
+from pcalab.course.running import Run, running
 from pcalab.course.server import LOOPBACK
 from pcalab.course.slides.deck import deck_page
 from pcalab.course.web import ASSETS
+from pcalab.course.web.fonts import font_files
 from pcalab.language import say
 
 # From a lesson's number or a notebook's path, gives the notebook to show now and the folder to run it in.
@@ -28,6 +31,8 @@ Locate = Callable[[str], tuple[Path, Path]]
 
 class Talk:
     """The latest run of a lesson, and its page."""
+
+    run: Run
 
     def __init__(self, first: str, locate: Locate) -> None:
         self.first, self.locate = first, locate
@@ -85,6 +90,12 @@ class Slides(RequestHandler):
         self.finish(reason)
 
 
+class Font(RequestHandler):
+    def get(self, name: str) -> None:
+        self.set_header("Content-Type", guess_type(name)[0] or "application/octet-stream")
+        self.write(font_files()[name])
+
+
 async def show(lesson: str, locate: Locate, port: int | None, open_browser: bool) -> None:
     """Run the notebook, then serve it until this task is cancelled."""
     loop, task = asyncio.get_running_loop(), asyncio.current_task()
@@ -93,8 +104,13 @@ async def show(lesson: str, locate: Locate, port: int | None, open_browser: bool
     talk = Talk(lesson, locate)
     async with talk.kernel:
         await talk.page()
+        fonts = "|".join(map(re.escape, font_files()))
         application = Application(
-            [("/", Slides, {"talk": talk}), ("/assets/(.*)", StaticFileHandler, {"path": str(ASSETS)})],
+            [
+                ("/", Slides, {"talk": talk}),
+                (f"/assets/({fonts})", Font),
+                ("/assets/(.*)", StaticFileHandler, {"path": str(ASSETS)}),
+            ],
             log_function=lambda _: None,
         )
         sockets = bind_sockets(port or 0, LOOPBACK)

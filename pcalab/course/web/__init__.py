@@ -5,6 +5,7 @@ from pathlib import Path
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from pygments.formatters import HtmlFormatter
 
+from pcalab import language
 from pcalab.language import say
 
 ASSETS = Path(__file__).parent / "assets"
@@ -15,7 +16,7 @@ def _code_colours(style: str) -> str:
 
 
 _TEMPLATES = Environment(loader=PackageLoader(__name__), autoescape=True, undefined=StrictUndefined)
-_TEMPLATES.globals.update(say=say, code_colours=_code_colours)
+_TEMPLATES.globals.update(say=say, language=language, code_colours=_code_colours)
 
 
 def fill(template: str, **values: object) -> str:

@@ -1,6 +1,7 @@
 """The cells of a lesson that has been run, as HTML."""
 
 import json
+import re
 from base64 import b64encode
 from collections.abc import Mapping
 from html import escape
@@ -44,8 +45,9 @@ def render_cell(cell: NotebookNode, widgets: Widgets, folder: Path) -> Tag:
     page = parse(html)
     for table in page.select("table"):
         table.wrap(page.new_tag("div", attrs={"class": "scroller"}))
-    for corner in page.select("th:empty"):
-        corner.name = "td"  # a screen reader would announce a heading with no name
+    for heading in page.select("th"):
+        if re.fullmatch(r"\s*(\$[^$]*\$)?\s*", heading.get_text()):
+            heading.name = "td"  # a screen reader would announce a heading with no name
     for block in page.select("pre"):
         block["style"] = f"--columns: {max(map(len, block.get_text().splitlines()), default=1)}"
     for unwanted in page.select(".anchor-link, p:has(> .pcalab-needs-kernel)"):

@@ -43,7 +43,7 @@ SECRET = re.compile(
 JINJA = jinja2.Environment(
     variable_start_string="<<", variable_end_string=">>", trim_blocks=True, undefined=jinja2.StrictUndefined
 )
-JINJA.filters.update(notation.FILTERS, literal=repr, say=say)
+JINJA.filters.update(notation.FILTERS, literal=repr)
 JINJA.globals.update(say=say, tolerance=TOLERANCE, rounding=ROUNDING)
 compiled = cache(JINJA.from_string)
 
@@ -84,15 +84,25 @@ def make_label(owner: str, problems: dict[str, Problem]) -> str:
 
 
 def fill(template: str, number: str, values: dict[str, Any]) -> list[NotebookNode]:
-    fields = CELL_START.split((TEMPLATES / f"{template}.md.jinja").read_text(encoding="utf-8"))[1:]
     cells = []
-    for start in range(0, len(fields), 4):
-        kind, part, worth, source = fields[start : start + 4]
+    for kind, part, worth, source in template_cells(TEMPLATES / f"{template}.md.jinja"):
         if KINDS[kind][0] == "markdown":  # each paragraph is translated whole, with its << values >> in place
             source = "\n\n".join(map(say, source.strip().split("\n\n")))
         name = part if len(part) > 1 else number + part
         cells.append(make_cell(kind, name, int(worth or 0), compiled(source).render(values)))
     return cells
+
+
+def template_cells(path: Path) -> list[list[str]]:
+    """The kind, part, points and source of each cell."""
+    fields = CELL_START.split(path.read_text(encoding="utf-8"))[1:]
+    return [fields[start : start + 4] for start in range(0, len(fields), 4)]
+
+
+def template_phrases(path: Path) -> list[str]:
+    """The paragraphs that `fill` translates."""
+    prose = (source for kind, _, _, source in template_cells(path) if KINDS[kind][0] == "markdown")
+    return [paragraph for source in prose for paragraph in source.strip().split("\n\n")]
 
 
 def make_cell(kind: str, name: str, worth: int, source: str) -> NotebookNode:

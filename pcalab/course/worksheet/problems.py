@@ -14,6 +14,7 @@ from numpy.random import MT19937, RandomState
 from numpy.typing import ArrayLike
 
 from pcalab.lagrangian import fix_signs, principal_axes
+from pcalab.language import say
 from pcalab.placement import classes_from_scores, ranks_from_scores
 from pcalab.selection import count_for_threshold, kept_share
 from pcalab.variance import centre
@@ -100,7 +101,8 @@ def school(rng: RandomState) -> Problem | None:
     if not sound:
         return None
     return Problem(
-        subjects=["maths", "physics", "English"], marks=marks, mean=marks.mean(axis=0), Q=Xc.T @ Xc / N,
+        subjects=[say("maths"), say("physics"), say("English")],
+        marks=marks, mean=marks.mean(axis=0), Q=Xc.T @ Xc / N,
         variances=variances, w=w, scores=scores, ranking=np.argsort(ranks_from_scores(scores)),
         classes=classes, totals=totals, by_total=by_total, movers=np.flatnonzero(classes != by_total) + 1,
         deviations=deviations, heaviest=heaviest, lightest=int(w.argmin()),

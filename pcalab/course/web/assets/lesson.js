@@ -41,7 +41,14 @@ function foldContents(contents) {
   settle();
 }
 
+// A cell has the same id in every language.
+function keepPlace({ currentTarget: link }) {
+  const reading = [...document.querySelectorAll(".cell")].find((cell) => cell.getBoundingClientRect().bottom > 80);
+  link.hash = scrollY > 0 && reading ? reading.id : "";
+}
+
 async function start() {
+  for (const link of document.querySelectorAll(".language")) link.onclick = keepPlace;
   foldContents(document.querySelector("#contents"));
   // A narrow screen shrinks a wide picture, and a tap shows it at full size.
   for (const figure of document.querySelectorAll(".picture")) figure.onclick = () => figure.classList.toggle("large");
@@ -49,8 +56,9 @@ async function start() {
   startTasks();
   // A cell at a time, so that the top of a long page can be read and dragged at once.
   const stages = [];
-  for (const part of document.querySelectorAll(".cell, nav")) {
+  for (const part of document.querySelectorAll(".cell, nav, .section > summary")) {
     finish(part);
+    if (part.matches(":target")) part.scrollIntoView(); // the cells above it have changed their heights
     stages.push(...[...part.querySelectorAll(".stage")].map(mountOnPage));
     await new Promise((resume) => setTimeout(resume));
   }

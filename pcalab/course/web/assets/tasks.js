@@ -1,6 +1,6 @@
 // A lesson's exercises and derivations: the reader's answers, and what Python says of them.
 
-const { lesson, python: runtime } = document.querySelector("main").dataset;
+const { lesson, notebook: notebookName, python: runtime } = document.querySelector("main").dataset;
 const sizes = JSON.parse(runtime);
 const canCheck = location.protocol !== "file:" && Object.keys(sizes).length > 0;
 
@@ -29,7 +29,7 @@ const python = {
       };
     }
     const id = ++this.requests;
-    this.worker.postMessage({ id, sizes, lesson, ...request });
+    this.worker.postMessage({ id, sizes, lesson: notebookName, language: document.documentElement.dataset.language, ...request });
     return new Promise((resolve) => this.waiting.set(id, { resolve, onNews }));
   },
 
@@ -111,8 +111,7 @@ function startTask(task) {
 function startChoice(choice) {
   const { cell } = choice.dataset, options = [...choice.querySelectorAll(".option")];
   const show = () => {
-    const source = answers.get(lesson, cell)?.source;
-    const chosen = options.find((option) => option.dataset.source === source);
+    const chosen = options.find((option) => option.dataset.letter === answers.get(lesson, cell)?.letter);
     options.forEach((option) => option.setAttribute("aria-pressed", option === chosen));
     showReply(choice, chosen?.nextElementSibling.innerHTML ?? "", chosen?.dataset.status);
   };
@@ -129,7 +128,7 @@ function downloadNotebook() {
   const notebook = JSON.parse(document.querySelector("#notebook").textContent);
   for (const cell of notebook.cells) cell.source = answers.get(lesson, cell.id)?.source ?? cell.source;
   const file = new Blob([JSON.stringify(notebook, null, 1)], { type: "application/x-ipynb+json" });
-  Object.assign(document.createElement("a"), { href: URL.createObjectURL(file), download: `${lesson}.ipynb` }).click();
+  Object.assign(document.createElement("a"), { href: URL.createObjectURL(file), download: `${notebookName}.ipynb` }).click();
 }
 
 function startTasks() {

@@ -1,4 +1,4 @@
-// Python, away from the page, so that the page can end it. Each request is {id, sizes, lesson, place, source}.
+// Python, away from the page, so that the page can end it. Each request is {id, sizes, lesson, language, place, source}.
 
 import { loadPyodide } from "./python/pyodide.js";
 
@@ -34,10 +34,11 @@ async function start(sizes) {
     createPyodideModule: (await import("./python/pyodide.asm.js")).default,
     lockFileContents: await files["pyodide-lock.json"].text(),
     stdLibURL: URL.createObjectURL(files["stdlib.zip"]),
-    env: { PYTHONPATH: "/pcalab.zip:/libraries.zip" },
+    env: { PYTHONPATH: "/libraries.zip" },
   });
-  for (const name of ["pcalab.zip", "libraries.zip"]) python.FS.writeFile(`/${name}`, await bytesOf(files[name]));
-  python.unpackArchive(await bytesOf(files["numpy.zip"]), "zip"); // its compiled parts must be real files
+  python.FS.writeFile("/libraries.zip", await bytesOf(files["libraries.zip"]));
+  // numpy's compiled parts and our catalogues must be real files.
+  for (const name of ["numpy.zip", "pcalab.zip"]) python.unpackArchive(await bytesOf(files[name]), "zip");
   python.runPython("import sys; sys.path_importer_cache.clear(); import numpy");
   return { files: python.FS, check: python.pyimport("in_page").check };
 }
@@ -45,7 +46,7 @@ async function start(sizes) {
 let starting;
 const lessons = {};
 
-onmessage = async ({ data: { id, sizes, lesson, place, source } }) => {
+onmessage = async ({ data: { id, sizes, lesson, language, place, source } }) => {
   let failure = "not-loaded";
   try {
     const python = await (starting ??= start(sizes));
@@ -53,7 +54,7 @@ onmessage = async ({ data: { id, sizes, lesson, place, source } }) => {
     await (lessons[lesson] ??= download(steps).then(bytesOf).then((bytes) => python.files.writeFile(steps, bytes)));
     postMessage({ started: true });
     failure = "crashed";
-    postMessage({ id, ...JSON.parse(python.check(steps, place, source)) });
+    postMessage({ id, ...JSON.parse(python.check(steps, place, source, language)) });
   } catch (error) {
     console.error(error);
     postMessage({ failure });

@@ -1,0 +1,1 @@
+"""Other languages from the English source: only words are translated, in gettext catalogues."""
