@@ -67,7 +67,7 @@ def run(options: argparse.Namespace) -> None:
 
             refresh(options.notebooks)
         case "translations":
-            from pcalab.course.translation.upkeep import review
+            from pcalab.course.translation_upkeep import review
 
             review(options.update, options.add)
 

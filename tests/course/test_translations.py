@@ -12,8 +12,9 @@ from matplotlib import font_manager
 
 from pcalab import language
 from pcalab.course import lessons
+from pcalab.course import translation_upkeep as upkeep
 from pcalab.course.cli import main
-from pcalab.course.translation import catalogue, upkeep
+from pcalab.course.translation import catalogue
 from pcalab.course.translation.code import translate_code
 from pcalab.course.worksheet.notebooks import key_notebook
 from pcalab.course.worksheet.questions import QUESTIONS
