@@ -20,7 +20,7 @@ CENTRE = """async (element) => {
   for (let top = null; top !== element.getBoundingClientRect().top; ) {
     element.scrollIntoView({block: "center"});
     top = element.getBoundingClientRect().top;
-    for (let n = 0; n < 4; n++) await new Promise(requestAnimationFrame);
+    for (let n = 0; n < 15; n++) await new Promise(requestAnimationFrame);
   }
 }"""
 
