@@ -20,6 +20,7 @@ from packaging.specifiers import SpecifierSet
 from packaging.tags import compatible_tags, cpython_tags, mac_platforms
 from packaging.utils import parse_wheel_filename
 
+from pcalab.course.lessons import every_edition
 from pcalab.course.server import save_stills
 from run import choose_python, pythons_with_wheels
 
@@ -142,7 +143,8 @@ def test_the_wheel_is_whole_and_works_outside_the_checkout(tmp_path):
         if path.is_file()
         and not any(part.startswith((".", "__pycache__")) for part in path.relative_to(ROOT).parts)
     }
-    assert packed == package | {f"pcalab/notebooks/{name}" for name in lessons}
+    editions = {f"pcalab/{path.relative_to(ROOT).as_posix()}" for path in every_edition()}
+    assert packed == package | editions
 
     script = """
 from pathlib import Path

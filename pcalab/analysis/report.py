@@ -79,7 +79,7 @@ def scores(result: Components) -> pd.DataFrame:
         name = say("group") if result.groups.name is None else result.groups.name
         table.insert(0, name, result.groups.array, allow_duplicates=True)
     if result.table and len(changes := result.table.changes):
-        notes = changes.groupby("id", sort=False)["change"].agg("; ".join)
+        notes = changes.groupby("id", sort=False)["change"].agg(say("; ").join)
         table.insert(table.shape[1], say("note"), table.index.map(notes), allow_duplicates=True)
     return table
 

@@ -142,9 +142,9 @@ def methods(result: Components) -> str:
 def listed(names: Iterable[object], most: int = 4) -> str:
     shown = [str(name) for name in names]
     if len(shown) > most:
-        return say("{names} and {n:,} more", names=", ".join(shown[: most - 1]), n=len(shown) - most + 1)
+        return say("{names} and {n:,} more", names=say(", ").join(shown[: most - 1]), n=len(shown) - most + 1)
     return (
-        say("{names} and {last}", names=", ".join(shown[:-1]), last=shown[-1])
+        say("{names} and {last}", names=say(", ").join(shown[:-1]), last=shown[-1])
         if shown[1:]
         else "".join(shown)
     )

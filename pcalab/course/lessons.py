@@ -116,7 +116,7 @@ def renew(folder: Path, lessons: list[Path]) -> list[Path]:
 
 def _unused_name(copy: Path) -> Path:
     """Beside the copy, where its cells still find the files that they read."""
-    names = (copy.with_stem(f"{copy.stem}_earlier_{number}") for number in count(1))
+    names = (copy.with_name(copy.name.replace(".", f"_earlier_{number}.", 1)) for number in count(1))
     return next(name for name in names if not name.exists())
 
 

@@ -53,7 +53,9 @@ def verdict(rows: Sequence[Row]) -> str:
     sentences = []
     if steps := numbered("refused"):
         sentences.append(
-            say_count("Step {steps} refused.", "Steps {steps} refused.", len(steps), steps=", ".join(steps))
+            say_count(
+                "Step {steps} refused.", "Steps {steps} refused.", len(steps), steps=say(", ").join(steps)
+            )
         )
     if steps := numbered("unjudged"):
         sentences.append(
@@ -61,7 +63,7 @@ def verdict(rows: Sequence[Row]) -> str:
                 "Step {steps} could not be checked.",
                 "Steps {steps} could not be checked.",
                 len(steps),
-                steps=", ".join(steps),
+                steps=say(", ").join(steps),
             )
         )
     if numbered("holds"):
@@ -72,7 +74,7 @@ def verdict(rows: Sequence[Row]) -> str:
                 "Step {steps}: argued in words, not checked.",
                 "Steps {steps}: argued in words, not checked.",
                 len(steps),
-                steps=", ".join(steps),
+                steps=say(", ").join(steps),
             )
         )
     return " ".join(sentences)

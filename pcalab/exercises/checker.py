@@ -93,7 +93,7 @@ class ChoiceExercise(Exercise):
         for mistake in self.mistakes:
             if letter == mistake.answer:
                 return "wrong", say(mistake.message)
-        letters = ", ".join(f'`"{option}"`' for option in self.letters)
+        letters = say(", ").join(f'`"{option}"`' for option in self.letters)
         return "wrong", say("Answer with one letter, in quotes: {letters}.", letters=letters)
 
     def worked(self) -> str:
@@ -239,7 +239,7 @@ class CodeExercise(Exercise):
         if not self.parts or result is None:
             return explain.difference(result, np.asarray(numbers(wanted)), self.same)
         if not self._has_all_parts(result):
-            return say("Return these, in this order: {parts}.", parts=", ".join(map(say, self.parts)))
+            return say("Return these, in this order: {parts}.", parts=say(", ").join(map(say, self.parts)))
         name, got, want = next(
             part for part in zip(self.parts, result, wanted, strict=True) if not self._same_part(*part[1:])
         )

@@ -7,6 +7,7 @@ from matplotlib.textpath import TextPath
 
 from pcalab.arrays import Array
 from pcalab.figures.canvas import DATA, canvas
+from pcalab.language import say
 from pcalab.projection import direction
 from pcalab.stage import Slider, Stage, along
 from pcalab.variance import centre
@@ -27,7 +28,7 @@ def _solid_word(word: str) -> Array:
 def hidden_word() -> Stage:
     X = _solid_word("PCA")
     angles = np.arange(0.0, 91.0)
-    alt = "The flat shadow of a three-dimensional cloud. Turned to where it is widest, it spells a word."
+    alt = say("The flat shadow of a three-dimensional cloud. Turned to where it is widest, it spells a word.")
     figure, ax = canvas(alt, size=(5.6, 2.8))
     ax.set(xlim=(-1.2, 1.2), ylim=(-0.5, 0.5), aspect="equal")
     ax.set_axis_off()
@@ -37,10 +38,9 @@ def hidden_word() -> Stage:
     def update(angle: float) -> list[Artist]:
         across, up = X[:, [2, 0]] @ direction(angle), X[:, 1]
         shadow.set_data(across, up)
-        readout.set_text(
-            f"this view shows {(across.var() + up.var()) / X.var(axis=0).sum():.0%} of the spread"
-        )
+        share = (across.var() + up.var()) / X.var(axis=0).sum()
+        readout.set_text(say("this view shows {share:.0%} of the spread", share=share))
         return [shadow, readout]
 
     track = along(ax, np.linspace(-1, 1, len(angles)), 0)
-    return Stage(figure, update, {"angle": Slider("Turn", angles, shown="{:.0f}°", tracks=[track])})
+    return Stage(figure, update, {"angle": Slider(say("Turn"), angles, shown="{:.0f}°", tracks=[track])})

@@ -21,7 +21,7 @@ def check_enough_students(marks: pd.DataFrame, complete: int, n_classes: int) ->
     is_whole = isinstance(n_classes, Integral) and not isinstance(n_classes, bool)
     if gaps.any() and (complete < 2 or (is_whole and complete < n_classes <= len(marks))):
         worst = gaps[gaps >= gaps.max() / 4]
-        counts = ", ".join(say("'{name}' lacks {n}", name=name, n=n) for name, n in worst.items())
+        counts = say(", ").join(say("'{name}' lacks {n}", name=name, n=n) for name, n in worst.items())
         why = say("Only {n} students have a mark in every subject: {counts}.", n=complete, counts=counts)
         raise Stop(question("electives", why, leave_out(*worst.index)))
     if complete < 2:
@@ -95,7 +95,8 @@ def _suspect_zeros(marks: pd.DataFrame) -> Iterator[Finding]:
             )
     if doubted:
         why = say(
-            "{zeros}. These stand apart, as if for a subject not taken.", zeros="; ".join(doubted.values())
+            "{zeros}. These stand apart, as if for a subject not taken.",
+            zeros=say("; ").join(doubted.values()),
         )
         yield question("zeros", why, leave_out(*doubted), *ways_on)
 

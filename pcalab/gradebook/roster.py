@@ -83,7 +83,7 @@ def with_notes(placed: pd.DataFrame, given: pd.DataFrame, numbers: pd.DataFrame)
             f"{subjects[j]} ({said[row, j]})" if said[row, j] else subjects[j]
             for j in np.flatnonzero(gaps[row])
         ]
-        reasons = "; ".join(say("no mark in {subject}", subject=subject) for subject in lacks)
+        reasons = say("; ").join(say("no mark in {subject}", subject=subject) for subject in lacks)
         notes[row].append(say("unplaced: {reasons}", reasons=reasons))
     for row, column in np.argwhere((numbers.to_numpy() == 0) & ~gaps.any(axis=1, keepdims=True)):
         notes[row].append(say("the 0 in {subject} counts as a mark", subject=subjects[column]))
@@ -105,7 +105,7 @@ def with_notes(placed: pd.DataFrame, given: pd.DataFrame, numbers: pd.DataFrame)
         notes[row].append(
             say("tie across classes {a} and {b}: the lower id goes first", a=best[row], b=worst[row])
         )
-    return result.assign(note=["; ".join(note) for note in notes]).set_axis(given.index)
+    return result.assign(note=[say("; ").join(note) for note in notes]).set_axis(given.index)
 
 
 def _as_written(given: pd.DataFrame) -> np.ndarray:

@@ -84,5 +84,5 @@ def unused(choice: object) -> Finding:
 
 def some(things: Iterable[object], most: int = 5) -> str:
     words = list(map(str, things))
-    shown = ", ".join(words[:most])
+    shown = say(", ").join(words[:most])
     return say("{shown} and {n} more", shown=shown, n=len(words) - most) if words[most:] else shown

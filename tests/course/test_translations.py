@@ -10,7 +10,7 @@ import pytest
 from fontTools.ttLib import TTFont
 from matplotlib import font_manager
 
-from pcalab import language
+from pcalab import figures, language
 from pcalab.course import lessons
 from pcalab.course import translation_upkeep as upkeep
 from pcalab.course.cli import main
@@ -90,7 +90,7 @@ def test_the_shipped_fonts_have_every_chinese_character():
     known = {chr(code) for path in paths for code in TTFont(path, lazy=True).getBestCmap()}
     for path in language.LOCALES.rglob("*.po"):
         for entry in catalogue.read(path):
-            assert set(str(entry.string)) - set(str(entry.id)) <= known, entry.string
+            assert set(str(entry.string)) - set(str(entry.id)) - {"\n"} <= known, entry.string
 
 
 @pytest.mark.filterwarnings("error")  # matplotlib warns of a glyph that no font has
@@ -145,6 +145,29 @@ def test_english_and_chinese_work_lie_side_by_side(tmp_path):
     assert len(copies) == len(PAIRS) and lessons.outdated(tmp_path) == []
     assert worked.read_text("utf-8") == mine
     assert "image/png" in copies[1].read_text("utf-8") and HAN.search(copies[1].read_text("utf-8"))
+
+
+def test_an_earlier_copy_is_still_named_as_chinese(tmp_path):
+    language.use("zh")
+    lessons.copy_missing(tmp_path)
+    (kept,) = lessons.renew(tmp_path, lessons.shipped_lessons()[1:2])
+    assert kept.name == "01_score_cloud_earlier_1.zh.ipynb"
+
+
+def test_no_figure_holds_a_sentence_that_cannot_be_translated():
+    sentence = re.compile(r"[a-z]+ [a-z]+ [a-z]+")
+    for path in Path(figures.__file__).parent.rglob("*.py"):
+        nodes = list(ast.walk(ast.parse(path.read_text("utf-8"))))
+        exempt = [node for node in nodes if isinstance(node, ast.Raise) or is_said_or_a_docstring(node)]
+        loose = set(nodes) - {part for node in exempt for part in ast.walk(node)}
+        texts = [str(node.value) for node in loose if isinstance(node, ast.Constant)]
+        assert [text for text in texts if sentence.search(text) and "outside" not in text] == [], path
+
+
+def is_said_or_a_docstring(node):
+    if isinstance(node, ast.Call):
+        return ast.unparse(node.func) in ("say", "say_count")
+    return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
 
 
 def test_verdicts_and_homework_speak_chinese_with_the_same_numbers():

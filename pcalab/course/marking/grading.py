@@ -65,7 +65,7 @@ def why_no_key(labels: set[str], known: list[str]) -> str:
     if not labels:
         return say("It has no sheet label: it is another notebook, or a sheet of pcalab 0.1.0.")
     if known:
-        return say("It mixes the sheets {labels}.", labels=", ".join(known))
+        return say("It mixes the sheets {labels}.", labels=say(", ").join(known))
     return say("It is of sheet {label}, whose key is not here.", label=min(labels))
 
 
