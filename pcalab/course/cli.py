@@ -135,7 +135,9 @@ def build_parser() -> argparse.ArgumentParser:
         "mark", parents=[speaking], help="mark what was handed in, and write marks.csv and feedback"
     )
     mark.add_argument("folder", type=path, metavar="DIR", help="the folder that `worksheet` wrote")
-    mark.add_argument("submissions", type=path, metavar="SUBMISSIONS", help="a folder or zip of scripts")
+    mark.add_argument(
+        "submissions", type=path, nargs="+", metavar="SUBMISSIONS", help="folders or zips of scripts"
+    )
     mark.add_argument("--seconds", type=float, default=10, help="time limit for each cell")
     mark.add_argument("--megabytes", type=int, default=1000, help="memory limit for each script")
 

@@ -57,10 +57,12 @@ def load(source: Source) -> bytes:
     return source
 
 
+def encoding_of(content: bytes) -> str | None:
+    return chardet.detect(content, include_encodings=ENCODINGS, max_bytes=MAX_BYTES)["encoding"]
+
+
 def text_sheet(content: bytes, encoding: str | None) -> Sheet:
-    encoding = (
-        encoding or chardet.detect(content, include_encodings=ENCODINGS, max_bytes=MAX_BYTES)["encoding"]
-    )
+    encoding = encoding or encoding_of(content)
     try:
         text = content.decode(encoding) if encoding else "\0"
     except (UnicodeError, LookupError) as error:

@@ -5,7 +5,7 @@ import json
 import shutil
 import zipfile
 from copy import deepcopy
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 import nbformat
 import psutil
@@ -16,9 +16,11 @@ from pcalab.course.cli import main
 from pcalab.course.marking import sandbox
 from pcalab.course.marking.grading import mark_script
 from pcalab.course.marking.keys import as_key
+from pcalab.course.marking.names import Names
 from pcalab.course.marking.sandbox import Limits
 from pcalab.course.marking.scripts import as_script
 from pcalab.course.worksheet.notebooks import key_notebook, student_notebook
+from pcalab.course.worksheet.roster import Student
 from tests.homework.student import worked
 
 RELEASED = Path(__file__).parents[1] / "released" / "0.1.0" / "homework"
@@ -67,6 +69,27 @@ def test_pasted_cells_and_names_used_again_cost_nothing(script):
     insert_after(script, "answer-1c", code("w /= np.linalg.norm(w)"))
     script.cells.append(code("np = K = top_axes = None  # my card number is 2-20240117"))
     assert lost(script) == {}
+
+
+def test_scratch_work_just_below_a_right_answer_costs_nothing(script):
+    insert_after(script, "answer-3a", code("for k in range(1, 8): print(k)"))
+    insert_after(script, "answer-1c", code("w, v = np.linalg.eigh(Q)  # to check"))
+    assert lost(script) == {}
+
+
+def test_two_wrong_answers_earn_nothing_and_a_failure_names_its_part(script):
+    find(script, "answer-1b").source = "variances = [1, 2]"
+    insert_after(script, "answer-1b", code("variances = [3, 4]"), code("1 / 0"))
+    result = mark_one(script)
+    assert [verdict.answers for verdict in result.verdicts if not verdict.marks] == [["variances = [1, 2]"]]
+    assert result.notes == ["[1b] A cell failed. ZeroDivisionError: division by zero"]
+
+
+def test_jupyters_last_result_and_time_spent_waiting_are_no_mistakes(script):
+    answer = find(script, "answer-1b")
+    insert_after(script, "text-1b", code(f"import time; time.sleep(2.1)\n{answer.source.partition('= ')[2]}"))
+    answer.source = "files = !ls\nvariances = _"
+    assert lost(script, seconds=2) == {}
 
 
 def test_cells_in_reverse_order_are_run_until_they_have_what_they_need(script):
@@ -156,8 +179,8 @@ def hand_in(path, content):
     path.write_bytes(content if isinstance(content, bytes) else json.dumps(content).encode())
 
 
-def mark(folder, submissions):
-    assert main(["mark", str(folder), str(submissions)]) == 0
+def mark(folder, *submissions):
+    assert main(["mark", str(folder), *map(str, submissions)]) == 0
     with (folder / "marks.csv").open(encoding="utf-8-sig", newline="") as file:
         return {row["id"].strip(): row for row in csv.DictReader(file)}
 
@@ -224,6 +247,60 @@ def test_a_class_is_marked_and_everything_odd_is_reported(tmp_path, capsys):
     assert all(
         words in page.text for words in ["8 out of 10", "divided by N − 1", "your own earlier", "<script>"]
     )
+
+
+def set_homework(folder, roster, *options):
+    """The worked script of each student, in the order of their ids."""
+    hand_in(folder / "roster.csv", roster.encode())
+    command = ["worksheet", "--seed=5", f"--out={folder}", f"--roster={folder / 'roster.csv'}"]
+    assert main([*command, "--questions=components", *options]) == 0
+    return [worked(nbformat.read(sheet, 4)) for sheet in sorted((folder / "sheets").iterdir())]
+
+
+@pytest.mark.parametrize(
+    ("path", "others"),
+    [
+        ("José María Pérez_77_assignsubmission_file_/homework_1.ipynb", ["2"]),
+        ("Perez, Jose Maria - homework.ipynb", ["2"]),
+        ("perezjosemaria_late_4411_homework.ipynb", ["2"]),
+        ("张伟/作业.ipynb", ["3"]),
+        ("3/homework.ipynb", ["3"]),
+        ("2.ipynb", ["2"]),
+        ("Ann Smith/第3周作业 (2).ipynb", []),
+        ("Week 2/Homework 3.ipynb", []),
+        ("planning.ipynb", []),
+    ],
+)
+def test_a_path_names_a_student_however_a_platform_spells_it(path, others):
+    students = [Student("1", "Smith Ann"), Student("2", "Pérez José María"), Student("3", "张 伟")]
+    assert [other.id for other in Names(students).others_in(PurePosixPath(path), students[0])] == others
+
+
+@pytest.mark.parametrize("encoding", ["gbk", "utf-8"])
+def test_a_zip_that_does_not_say_how_its_names_are_encoded(tmp_path, encoding):
+    first, _ = set_homework(tmp_path / "week", "学号,姓名\n2401,张伟\n2402,欧阳喆")
+    name = "欧阳喆/作业.ipynb".encode(encoding)
+    with zipfile.ZipFile(sent := tmp_path / "sent.zip", "w") as archive:
+        archive.writestr("?" * len(name), json.dumps(first))
+    sent.write_bytes(sent.read_bytes().replace(b"?" * len(name), name))
+    rows = mark(tmp_path / "week", sent)
+    assert [row["status"] for row in rows.values()] == ["swapped", "swapped"]
+    assert rows["2401"]["file"] == "欧阳喆/作业.ipynb"
+
+
+def test_late_scripts_and_a_latecomer_lose_nobody_their_mark(tmp_path, capsys):
+    week, sent, late = tmp_path / "week", tmp_path / "sent", tmp_path / "late"
+    hand_in(sent / "a.ipynb", set_homework(week, "id\n007")[0])
+    mark(week, sent)
+    before = {path: path.read_bytes() for path in week.rglob("*007*")}
+
+    assert main(["worksheet", "--seed=5", f"--out={week}", f"--roster={week / 'roster.csv'}", "--force"]) == 1
+    assert "the key of another sheet" in capsys.readouterr().err
+    hand_in(late / "b.ipynb", set_homework(week, "id\n007\nbo", "--force")[1])
+    assert main(["mark", str(week), str(late)]) == 1
+    assert "has a mark for 007" in capsys.readouterr().err
+    assert {path: path.read_bytes() for path in before} == before
+    assert {id: row["total"] for id, row in mark(week, sent, late).items()} == {"007": "5", "bo": "5"}
 
 
 def test_one_folder_of_several_versions_needs_no_roster(tmp_path):

@@ -28,6 +28,7 @@ class Written(NamedTuple):
 class Answers:
     cells: list[Written]
     values: dict[str, Any] = field(default_factory=dict)
+    filled_in: dict[str, Any] = field(default_factory=dict)  # as each part's own answer cell left them
     errors: dict[int, str] = field(default_factory=dict)  # by the cell's index
 
 
@@ -60,6 +61,8 @@ def find_answers(script: Script, key: Key, sandbox: Sandbox) -> Answers:
                 claims[name] = claim
                 is_function = name in reply["functions"]
                 answers.values[name] = partial(call, sandbox, index, name) if is_function else value
+                if cell.origin == part_of[name]:
+                    answers.filled_in[name] = answers.values[name]
     return answers
 
 

@@ -53,7 +53,11 @@ def mark_script(script: Script, keys: dict[str, Key], limits: Limits) -> Result:
         except TooSlow as stop:
             return Result(script, "too slow", key, notes=[str(stop)])
 
-    notes = [say("A cell failed. {error}", error=error) for error in dict.fromkeys(answers.errors.values())]
+    places = {error: answers.cells[index].place for index, error in reversed(answers.errors.items())}
+    notes = [
+        (f"[{place}] " if place else "") + say("A cell failed. {error}", error=error)
+        for error, place in reversed(places.items())
+    ]
     if any(cell.source == part.check for cell in script.cells for part in key.parts):
         notes.append(say("It holds cells of the key."))
     if not answers.cells:
@@ -80,19 +84,17 @@ def check_parts(key: Key, answers: Answers) -> list[Verdict]:
     verdicts = []
     for part in key.parts:
         own = {index: cell for index, cell in enumerate(answers.cells) if cell.claim_to(part.name)}
-        said[:] = [
+        failures = [
             say("Your cell failed. {error}", error=answers.errors[i]) for i in own if i in answers.errors
         ]
-        try:
-            exec(part.check, namespace)
-            marks = part.points
-        except AssertionError as fault:
-            marks = 0
-            said.append(str(fault))
-        except Stopped as stop:
-            marks = 0
-            said.append(say("Your function failed. {error}", error=stop))
-        values = {name: answers.values.get(name) for name in part.asks_for}
+        # A new cell under the answer cell may go on with the answer, or be scratch work that uses its name.
+        latest = {name: answers.values.get(name) for name in part.asks_for}
+        filled_in = {name: answers.filled_in.get(name, value) for name, value in latest.items()}
+        for values in [latest] if latest == filled_in else [latest, filled_in]:
+            said[:] = failures
+            namespace.update(values)
+            if marks := run_check(part, namespace, said):
+                break
         shown = [
             f"{name} = {show(value)}"
             for name, value in values.items()
@@ -102,6 +104,17 @@ def check_parts(key: Key, answers: Answers) -> list[Verdict]:
             Verdict(part, marks, list(dict.fromkeys(said)), shown, [cell.source for cell in own.values()])
         )
     return verdicts
+
+
+def run_check(part: Part, namespace: dict[str, Any], said: list[str]) -> float:
+    try:
+        exec(part.check, namespace)
+        return part.points
+    except AssertionError as fault:
+        said.append(str(fault))
+    except Stopped as stop:
+        said.append(say("Your function failed. {error}", error=stop))
+    return 0
 
 
 def call_function(function: Any, *arguments: Any) -> Any:

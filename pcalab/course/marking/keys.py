@@ -1,6 +1,7 @@
 """The keys in a homework's folder. A key holds its whole marking scheme, in its check cells."""
 
 import ast
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -31,19 +32,18 @@ class Key:
     unworked: dict[str, str]  # the source of each cell as it was handed out, by id
 
 
-def read_keys(folder: Path, submissions: Path) -> dict[str, Key]:
+def read_keys(folder: Path, submissions: Sequence[Path]) -> dict[str, Key]:
     """The keys by their labels. A key is run without limits, so none is taken from what students sent."""
-    if folder.resolve().is_relative_to(submissions.resolve()):
+
+    def sent_in(path: Path) -> Path | None:
+        return next((sent for sent in submissions if path.resolve().is_relative_to(sent.resolve())), None)
+
+    if holder := sent_in(folder):
         raise ValueError(
-            say(
-                "{submissions} holds the keys. Put the scripts in a folder of their own.",
-                submissions=submissions,
-            )
+            say("{submissions} holds the keys. Put the scripts in a folder of their own.", submissions=holder)
         )
     paths = {path for place in PLACES for path in folder.glob(place) if not path.name.startswith(".")}
-    keys = [
-        read_key(path) for path in sorted(paths) if not path.resolve().is_relative_to(submissions.resolve())
-    ]
+    keys = [read_key(path) for path in sorted(paths) if not sent_in(path)]
     if not keys:
         raise ValueError(
             say("There is no key in {folder}. Give the folder that `pcalab worksheet` wrote.", folder=folder)

@@ -1,15 +1,14 @@
 """Whose script is whose: a row for each student, which says if theirs is missing, repeated or swapped."""
 
 import os
-import re
-import unicodedata
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
 from pcalab.course.marking.grading import Result
 from pcalab.course.marking.keys import Key
-from pcalab.course.worksheet.roster import Student, file_stems
+from pcalab.course.marking.names import Names
+from pcalab.course.worksheet.roster import Student
 from pcalab.language import say
 
 
@@ -113,26 +112,3 @@ def without_shared_folders(paths: list[PurePosixPath]) -> list[PurePosixPath]:
     """A folder that holds every file, such as "Week 3", names no student."""
     shared = len(os.path.commonprefix([path.parts[:-1] for path in paths])) if len(paths) > 1 else 0
     return [PurePosixPath(*path.parts[shared:]) for path in paths]
-
-
-class Names:
-    """Finds students' ids and names in a path, as whole words, however they are spaced."""
-
-    def __init__(self, students: list[Student]) -> None:
-        self._students: dict[str, list[Student]] = defaultdict(list)
-        for student, stem in zip(students, file_stems([student.id for student in students]), strict=True):
-            for name in {words(student.id), words(student.name), words(stem)} - {""}:
-                self._students[name].append(student)
-        longest_first = "|".join(sorted(self._students, key=len, reverse=True))
-        self._pattern = re.compile(rf"(?<![a-z\d])(?:{longest_first or '(?!)'})(?![a-z\d])")
-
-    def others_in(self, path: PurePosixPath, owner: Student | None) -> list[Student]:
-        text = words(re.sub(r"\(\d+\)", "", str(path)))  # a browser numbers repeated downloads
-        named = [self._students[name] for name in self._pattern.findall(text)]
-        return list(
-            dict.fromkeys(student for namesakes in named if owner not in namesakes for student in namesakes)
-        )
-
-
-def words(text: str) -> str:
-    return " ".join(re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", text).casefold()))

@@ -3,6 +3,7 @@
 It is never told a right answer. Requests come pickled; replies go as JSON, which cannot carry code.
 """
 
+import ast
 import json
 import os
 import pickle
@@ -19,7 +20,7 @@ import numpy as np
 MAX_NUMBERS = 10_000
 MAX_LETTERS = 300
 # A timed statement is kept. Any other magic, shell command or request for help is dropped.
-MAGIC = re.compile(r"^( *)(?:%time +|([%!].*|[\w.]+\?+)$)", re.MULTILINE)
+MAGIC = re.compile(r"^( *)(?:%time +|((?:\w+ *= *)?[%!].*|[\w.]+\?+)$)", re.MULTILINE)
 
 namespace: dict[str, Any] = {"__name__": "__main__", "display": print}
 after_cell: dict[int, dict[str, Any]] = {}
@@ -42,10 +43,13 @@ def call(cell: int, name: str, arguments: tuple) -> dict[str, Any]:
 
 def as_python(source: str) -> CodeType:
     try:
-        return compile(source, "cell", "exec")
+        tree = ast.parse(source, "cell")
     except SyntaxError:
         without_magics = MAGIC.sub(lambda magic: magic[1] + ("pass" if magic[2] else ""), dedent(source))
-        return compile(without_magics, "cell", "exec")
+        tree = ast.parse(without_magics, "cell")
+    if tree.body and isinstance(last := tree.body[-1], ast.Expr):  # Jupyter keeps a cell's result in _
+        tree.body[-1] = ast.copy_location(ast.Assign([ast.Name("_", ast.Store())], last.value), last)
+    return compile(ast.fix_missing_locations(tree), "cell", "exec")
 
 
 def attempt(work: Callable[[], Any]) -> dict[str, Any]:

@@ -21,6 +21,9 @@ from pcalab.language import say
 
 RUNNER = Path(__file__).with_name("runner.py")
 CELLS_PER_SCRIPT = 12  # a whole script may take as long as this many cells at their limit
+PATIENCE = (
+    3  # the limit is on processor time, so a busy machine costs no marks; waiting ends at this multiple
+)
 SECONDS_TO_START = 60
 MAX_REPLY_BYTES = 5_000_000
 # Passwords and tokens often live in the environment, so only what Python needs is passed on.
@@ -132,8 +135,8 @@ class Sandbox:
             raise Stopped(say("The code ended Python.")) from None
 
     def _await_reply(self, seconds: float) -> bytes:
-        deadline = time.monotonic() + seconds
-        while time.monotonic() < deadline:
+        deadline, used = time.monotonic() + PATIENCE * seconds, self._processor_seconds()
+        while time.monotonic() < deadline and self._processor_seconds() - used < seconds:
             reply = None
             with suppress(Empty):
                 reply = self._replies.get(timeout=0.05)
@@ -141,6 +144,13 @@ class Sandbox:
             if reply is not None:
                 return reply
         raise Stopped(say("The code was stopped after {seconds:g} seconds.", seconds=seconds))
+
+    def _processor_seconds(self) -> float:
+        used = 0.0
+        for member in self._family():
+            with suppress(psutil.Error):
+                used += sum(member.cpu_times()[:2])
+        return used
 
     def _check_memory(self) -> None:
         # Watched from outside, since macOS and Windows have no memory limit that Python can set.

@@ -12,10 +12,12 @@ from typing import IO, Any, NamedTuple
 from pcalab.course.worksheet.notebooks import LABEL
 from pcalab.course.worksheet.roster import printable
 from pcalab.language import say
+from pcalab.tables.files import encoding_of
 
 MAX_MEGABYTES = 50
 MAX_FILES = 10_000
 MAX_ZIP_DEPTH = 2  # a platform's zip, and a student's zip inside it
+UTF_8_FLAG = 0x800
 CLUTTER = {"__MACOSX", ".ipynb_checkpoints", ".git", ".DS_Store", "Thumbs.db", "desktop.ini"}
 OFFICE_ZIPS = {".docx", ".xlsx", ".pptx", ".odt", ".ods"}
 
@@ -80,10 +82,23 @@ def in_folder(folder: Path) -> Iterator[Script]:
 def in_zip(path: PurePosixPath, file: Path | IO[bytes], depth: int) -> Iterator[Script]:
     """Nothing is unpacked to disk, so no name in a zip can say where to write."""
     with zipfile.ZipFile(file) as archive:
-        for member in sorted(archive.infolist(), key=lambda member: member.filename):
+        for name, member in sorted(named_members(archive), key=lambda pair: pair[0]):
             if not member.is_dir():
-                name = member.filename.replace("\\", "/").lstrip("/")
-                yield from in_file(path / name, partial(archive.open, member), depth)
+                yield from in_file(
+                    path / name.replace("\\", "/").lstrip("/"), partial(archive.open, member), depth
+                )
+
+
+def named_members(archive: zipfile.ZipFile) -> Iterator[tuple[str, zipfile.ZipInfo]]:
+    """Windows and macOS write names in their own encodings, unmarked. zipfile takes those for cp437."""
+    unmarked = {
+        member: member.orig_filename.encode("cp437")
+        for member in archive.infolist()
+        if not member.flag_bits & UTF_8_FLAG
+    }
+    encoding = encoding_of(b"\n".join(unmarked.values())) or "cp437"
+    for member in archive.infolist():
+        yield unmarked[member].decode(encoding, "replace") if member in unmarked else member.filename, member
 
 
 def in_file(path: PurePosixPath, opener: Callable[[], Any], depth: int) -> Iterator[Script]:

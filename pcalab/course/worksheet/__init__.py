@@ -6,7 +6,7 @@ from pathlib import Path
 import nbformat
 from nbformat import NotebookNode
 
-from pcalab.course.worksheet.notebooks import key_notebook, student_notebook
+from pcalab.course.worksheet.notebooks import LABEL, key_notebook, student_notebook
 from pcalab.course.worksheet.questions import choose
 from pcalab.course.worksheet.roster import file_stems, read_roster
 from pcalab.files import write_whole
@@ -64,10 +64,26 @@ def write_worksheet(
         raise FileExistsError(
             say("{path} exists. Choose another folder, or add --force to replace it.", path=existing)
         )
+    if roster:
+        refuse_other_sheets({keys_folder / f"{stem}_key.ipynb": key for stem, key in keys.items()})
     write_whole(files, overwrite=force)
     print(say("Hand out: {paths}", paths=", ".join(map(str, hand_out))))
     print(say("Keep:     {paths}", paths=", ".join(map(str, keep))))
     print(say("Keep the seed to yourself too: anyone who knows or guesses it can make the key."))
+
+
+def refuse_other_sheets(keys: dict[Path, NotebookNode]) -> None:
+    """A sheet that has been handed out cannot be marked once its key is gone."""
+    for path, key in keys.items():
+        labels = LABEL.findall(path.read_text("utf-8", "replace")) if path.is_file() else []
+        if labels and key.metadata.pcalab.sheet not in labels:
+            raise FileExistsError(
+                say(
+                    "{path} is the key of another sheet. Give the same seed and questions as before, "
+                    "or choose another folder.",
+                    path=path,
+                )
+            )
 
 
 def as_bytes(notebook: NotebookNode) -> bytes:
