@@ -36,7 +36,7 @@ CELLS = [
     new_code_cell("score_cloud.turn_the_line(marks)"),
     new_code_cell(STUB, id="means"),
     new_markdown_cell("What is $x + x$?\n\n- **(a)** $x$\n- **(b)** twice $x$"),
-    new_code_cell("answer = ...\npick.check(answer)", id="pick"),
+    new_code_cell('answer = "..."\npick.check(answer)', id="pick"),
     new_code_cell(DERIVATION, id="count"),
     new_markdown_cell("## Afterwards", metadata={"jp-MarkdownHeadingCollapsed": True}),
     new_markdown_cell("It was the butler."),

@@ -76,6 +76,8 @@ def test_every_exercise_and_derivation_runs_in_the_page(folder, runner, path):
         if task.textarea.parent is task:
             reply = runner.evaluate(RUN, request | {"source": solved(source, exercises)})
             assert reply["status"] == "right", (source, reply)
+    for option in page.select(".choice .option"):
+        assert ast.parse(option["data-source"]).body[0].value.value in list("abcdef")
     for choice in page.select(".choice"):
         assert [option["data-status"] for option in choice.select(".option")].count("right") == 1
         assert len(choice.select_one(".option").get_text()) > len("(a)"), "End the question with its options."

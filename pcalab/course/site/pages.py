@@ -1,6 +1,7 @@
 """A lesson that has been run, as a page of the site."""
 
 import json
+import re
 from base64 import b64decode
 from collections.abc import Iterable, Mapping
 from copy import deepcopy
@@ -129,7 +130,7 @@ def _make_choice(html: Tag, cell: NotebookNode, question: Tag | None) -> None:
         {
             "label": label,
             "letter": letter,
-            "source": cell.source.replace("...", f'"{letter}"', 1),
+            "source": re.sub(r"""["']?\.\.\.["']?""", f'"{letter}"', cell.source, count=1),
             "status": reply["status"],
             "reply": render_markdown(reply["markdown"]),
         }
