@@ -58,5 +58,5 @@ def stale(code: str, current: dict[Path, Catalog]) -> Iterator[str]:
             if entry.id and (fault := catalogue.fault(entry)):
                 yield f"{path.relative_to(language.LOCALES)}: {fault}: {shorten(str(entry.id), 70)}"
     for path, content in compiled(code, current).items():
-        if not path.exists() or path.read_bytes() != content:
+        if not path.exists() or catalogue.in_mo(path.read_bytes()) != catalogue.in_mo(content):
             yield f"{path.relative_to(language.LOCALES)}: not compiled from today's catalogue"

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from babel.messages.catalog import Catalog, Message
-from babel.messages.mofile import write_mo
+from babel.messages.mofile import read_mo, write_mo
 from babel.messages.pofile import read_po, write_po
 
 from pcalab.language import LOCALES
@@ -97,3 +97,8 @@ def as_mo(catalogue: Catalog) -> bytes:
             sound[entry.id] = entry
     write_mo(file := io.BytesIO(), sound)
     return file.getvalue()
+
+
+def in_mo(content: bytes) -> list[tuple[object, object]]:
+    """The entries without the header, which names Babel's version."""
+    return [(entry.id, entry.string) for entry in read_mo(io.BytesIO(content)) if entry.id]
