@@ -17,6 +17,8 @@ METADATA = {
 
 def refresh(paths: list[Path]) -> None:
     for path in paths or every_edition():
+        if not path.is_file():
+            raise ValueError(f"There is no notebook {path}. Give the path of an .ipynb file.")
         print(f"Running {path.name}", flush=True)
         run_async(_refresh(path))
 

@@ -44,12 +44,17 @@ def cell_on_paper(cell: NotebookNode, solved: bool) -> str:
     if kind == "working" and not solved:
         return f'<div class="room">{markdown(SECRET.sub("", cell.source))}</div>'
     if kind == "answer" and (blanks := BLANK.findall(source)):
-        lines = (f"<code>{name} =</code><small>{escape(hint)}</small>" for name, hint in blanks)
-        return '<div class="answer">' + "".join(f'<p class="blank">{line}</p>' for line in lines) + "</div>"
+        return f'<div class="answer">{"".join(blank(name, hint) for name, hint in blanks)}</div>'
     source = source.replace("return ...", "\n" * 14)  # room to write a function
     if kind in ("answer", "given"):
         return f'<pre class="{kind}">{escape(source)}</pre>'
     return f'<div class="{kind}">{markdown(source)}</div>' if cell.cell_type == "markdown" else ""
+
+
+def blank(name: str, hint: str) -> str:
+    """Room for an answer: a line for each row, where the hint gives a matrix's shape."""
+    rows = shape[1] if (shape := re.match(r"(\d) × \d", hint)) else 1
+    return f'<p class="blank" style="--rows: {rows}"><code>{name} =</code><small>{escape(hint)}</small></p>'
 
 
 def solution(source: str) -> str:

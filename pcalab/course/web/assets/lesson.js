@@ -52,13 +52,15 @@ async function start() {
   foldContents(document.querySelector("#contents"));
   // A narrow screen shrinks a wide picture, and a tap shows it at full size.
   for (const figure of document.querySelectorAll(".picture")) figure.onclick = () => figure.classList.toggle("large");
+  let untouched = true;
+  for (const gesture of ["wheel", "pointerdown", "keydown"]) addEventListener(gesture, () => (untouched = false), { once: true });
   await MathJax.startup.promise;
   startTasks();
   // A cell at a time, so that the top of a long page can be read and dragged at once.
   const stages = [];
   for (const part of document.querySelectorAll(".cell, nav, .section > summary")) {
     finish(part);
-    if (part.matches(":target")) part.scrollIntoView(); // the cells above it have changed their heights
+    if (untouched && part.matches(":target")) part.scrollIntoView(); // the cells above it have changed their heights
     stages.push(...[...part.querySelectorAll(".stage")].map(mountOnPage));
     await new Promise((resume) => setTimeout(resume));
   }
