@@ -173,7 +173,8 @@ def other_lines(marks: pd.DataFrame, angles: Mapping[str, float]) -> Figure:
     styles = [(FIRST, "-"), (INK, "--"), (INK, ":"), (INK, "-.")]
     for (name, angle), (colour, dashes) in zip(angles.items(), cycle(styles)):
         ends = line_through(points.mean, direction(angle), 2 * points.reach)
-        ax.plot(*ends, color=colour, ls=dashes, lw=1.2, label=f"{name}: {angle:.2f}°")
+        label = say("{name}: {angle:.2f}°", name=name, angle=angle)
+        ax.plot(*ends, color=colour, ls=dashes, lw=1.2, label=label)
     _key_beside(ax, key)
     return figure
 

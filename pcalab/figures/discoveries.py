@@ -289,7 +289,9 @@ def walk_the_axis(table: pd.DataFrame, about: pd.DataFrame) -> Stage:
         heights = jitter if values is None else ((values - values.min()) / np.ptp(values)).to_numpy()
         for text, height in zip(scale, (0, 0.5, 1), strict=True):
             text.set_text("" if values is None else f"{values.min() + height * np.ptp(values):.5g}")
-        heading.set_text(" " if values is None else f"{clue}: {_correlation(z, values)}")
+        heading.set_text(
+            " " if values is None else say("{clue}: {finding}", clue=clue, finding=_correlation(z, values))
+        )
         dots.set_data(z, heights)
         rings.set_data(z[near], heights[near])
         cursor.set_data([place, place], [-0.05, 1.05])

@@ -46,7 +46,8 @@ class Cloud:
         self.dot_size = 5 if len(self.X) <= 50 else 2.5
 
     def in_units(self, name: str, squared: bool = False) -> str:
-        return f"{name} ({self.unit}{'²' if squared else ''})" if self.unit else name
+        unit = f"{self.unit}²" if squared else self.unit
+        return say("{name} ({unit})", name=name, unit=unit) if self.unit else name
 
     def frame(self, ax: Axes, tight: bool = False) -> None:
         """Labelled axes at equal scales: a square of `reach` about the mean, or `tight` on the points."""
