@@ -5,6 +5,7 @@ import re
 from playwright.sync_api import expect
 
 from pcalab.course.lessons import shipped_lessons
+from pcalab.language import LOCALES
 from tests.browser.lab import Lab, course_server, stage
 from tests.browser.site import access_faults, build, check, opened, served
 
@@ -25,6 +26,20 @@ def test_the_launcher_opens_chinese_lessons_and_remembers(browser, tmp_path):
         assert len([name for name in page.evaluate(LOADED_FONTS) if name.startswith("pcalab")]) == 2
     with course_server(tmp_path) as url:
         assert "00_start_here.zh.ipynb" in url
+
+
+def test_each_quoted_menu_item_is_in_jupyterlabs_menu(browser, tmp_path):
+    words = "".join(path.read_text("utf-8") for path in (LOCALES / "zh").rglob("*.po"))
+    quoted = set(re.findall(r"(文件|编辑|查看|运行|内核|设置|帮助) → ([^*”\n]+)", words))
+    assert len(quoted) >= 4
+    with (
+        course_server(tmp_path, "--lang", "zh") as url,
+        Lab(browser, url, tmp_path / "work").open("00", run=False) as page,
+    ):
+        for menu, item in quoted:
+            page.locator(".lm-MenuBar-itemLabel", has_text=menu).click()
+            assert item in page.locator(".lm-Menu-itemLabel").all_inner_texts()
+            page.keyboard.press("Escape")
 
 
 def test_the_sites_switch_keeps_the_place_and_the_answers(browser, tmp_path):
