@@ -80,11 +80,6 @@ class CourseLab(LabApp):
 
     serverapp_config = {"jpserver_extensions": {"jupyter_server_terminals": True}}
 
-    def initialize_settings(self) -> None:
-        super().initialize_settings()
-        if self.custom_css:  # ours, which `in_the_readers_language` has written
-            self.settings["static_custom_path"] = [self.app_settings_dir]
-
     @classmethod
     def get_extension_package(cls) -> str:
         return "jupyterlab"
@@ -151,7 +146,11 @@ def in_the_readers_language(scratch: Path) -> dict[str, object]:
     menus = {"@jupyterlab/translation-extension:plugin": {"locale": language.locale()}}
     files = font_files() | {"overrides.json": json.dumps(menus).encode(), "custom.css": LAB_FONTS}
     write_whole({scratch / name: content for name, content in files.items()})
-    return {"LabApp.app_settings_dir": scratch, "LabApp.custom_css": True}
+    return {
+        "LabApp.app_settings_dir": scratch,
+        "LabApp.custom_css": True,
+        "ServerApp.tornado_settings": {"static_custom_path": [str(scratch)]},
+    }
 
 
 def check_port(port: int) -> None:

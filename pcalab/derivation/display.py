@@ -83,7 +83,7 @@ def verdict(rows: Sequence[Row]) -> str:
 def _step(number: int, row: Row) -> str:
     relation = {"refused": r"\ne", "unjudged": r"\overset{?}{=}"}.get(row.status, row.relation)
     first, *rest = row.line.terms
-    mark = MARKS.get(row.status) or f"<i>{say('argued')}</i>"
+    mark = MARKS.get(row.status) or "<i>" + say("argued") + "</i>"
     html = _line(f"({number})", [rf"\quad {relation} {first}", *rest], row.reason, mark)
     if row.judgement and row.judgement.why:
         html += _row(f'<td colspan="4" style="{CELL};{NOTE} {COLOURS[row.status]}">{row.judgement.why}</td>')

@@ -10,6 +10,7 @@ from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, ClassVar
+from unicodedata import normalize
 
 import numpy as np
 
@@ -87,7 +88,7 @@ class ChoiceExercise(Exercise):
         return {**super().about(), "letters": self.letters, "replies": replies}
 
     def judge(self, answer: Any) -> Finding:
-        letter = answer.strip(" ().").lower() if isinstance(answer, str) else None
+        letter = normalize("NFKC", answer).strip(" ().").lower() if isinstance(answer, str) else None
         if letter == self.solution:
             return "right", say(self.why)
         for mistake in self.mistakes:

@@ -164,6 +164,15 @@ def test_no_figure_holds_a_sentence_that_cannot_be_translated():
         assert [text for text in texts if sentence.search(text) and "outside" not in text] == [], path
 
 
+def test_every_phrase_that_is_said_is_in_the_catalogue():
+    """Babel misses a call inside an f-string on Python 3.11."""
+    known = catalogue.read(catalogue.package_catalogue("zh"))
+    for path in language.LOCALES.parent.rglob("*.py"):
+        for node in filter(is_said_or_a_docstring, ast.walk(ast.parse(path.read_text("utf-8")))):
+            if isinstance(node, ast.Call) and isinstance(node.args[0], ast.Constant):
+                assert node.args[0].value in known, path
+
+
 def is_said_or_a_docstring(node):
     if isinstance(node, ast.Call):
         return ast.unparse(node.func) in ("say", "say_count")

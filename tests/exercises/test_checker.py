@@ -57,7 +57,7 @@ def test_released_letters_stay_since_old_notebooks_print_their_options():
         assert {EXERCISES[name].check(letter).status for name in names} == {"right"}
 
 
-@pytest.mark.parametrize("answer", ["b", "B", " (b) ", "b."])
+@pytest.mark.parametrize("answer", ["b", "B", " (b) ", "b.", "（ｂ）"])
 def test_a_letter_may_be_written_in_any_usual_way(answer):
     assert lesson01.trade_off.check(answer).status == "right"
 

@@ -145,6 +145,6 @@ def without_secrets(source: str) -> str:
 
 def stub(secret: re.Match[str]) -> str:
     if secret[0].startswith("==="):
-        return f"*{say('Double-click here, and write your working.')}*"
+        return "*" + say("Double-click here, and write your working.") + "*"
     indent = secret[1]
     return f"{indent}return ..." if indent else ""

@@ -33,7 +33,8 @@ def one_paper(key: NotebookNode, solved: bool) -> str:
     html = "".join(cell_on_paper(cell, solved) for cell in key.cells if cell.id not in NOT_ON_PAPER)
     if solved or key.metadata.pcalab.student:
         return html
-    return f'<p class="name">{escape(say("Name:"))}</p>{html}'
+    name = escape(say("Name:"))
+    return f'<p class="name">{name}</p>{html}'
 
 
 def cell_on_paper(cell: NotebookNode, solved: bool) -> str:
