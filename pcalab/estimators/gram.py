@@ -10,6 +10,7 @@ from pcalab.kernel_pca import centre_kernel
 from pcalab.lagrangian import fix_signs
 
 STRIP = 96  # rows
+FEW = 5  # columns
 
 
 class Gram:
@@ -64,11 +65,13 @@ class Gram:
         return values[::-1][:k], vectors[:, ::-1][:, :k]
 
     def _times(self, V: Array) -> Array:
-        product = np.empty(V.shape)
+        # BLAS copies a strip to multiply it by a matrix, so a few columns go quicker one by one.
+        stack = V.T.copy()[:, :, None] if V.shape[1] <= FEW else V[None]
+        product = np.empty(stack.shape)
         for rows, strip in self._strips:
-            product[rows] = strip[:, : rows.stop] @ V[: rows.stop]
-            product[: rows.start] += strip[:, : rows.start].T @ V[rows]
-        return product
+            product[:, rows] = strip[:, : rows.stop] @ stack[:, : rows.stop]
+            product[:, : rows.start] += strip[:, : rows.start].T @ stack[:, rows]
+        return np.hstack(list(product))
 
 
 @np.errstate(over="ignore", invalid="ignore")

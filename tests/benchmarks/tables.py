@@ -23,7 +23,7 @@ def file_to_classes(path):
     started = time.perf_counter()
     marks = read_table(path).data
     classes = assign_classes(marks, 8)
-    assert marks.shape[1] == 10 and classes["class"].notna().all()
+    assert len(classes.attrs["weights"]) == 10 and classes["class"].notna().all()
     return time.perf_counter() - started
 
 
