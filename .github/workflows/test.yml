@@ -46,6 +46,11 @@ jobs:
         run: python run.py test
         env:
           PCALAB_NO_SKIPS: "1"
+      - name: Work every lesson on the site
+        if: runner.os == 'Linux'
+        run: python run.py test tests/browser/test_site_lessons.py
+        env:
+          PCALAB_NO_SKIPS: "1"
 
   # Every dependency at the lower bound that pyproject.toml states.
   lowest:
