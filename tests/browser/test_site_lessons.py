@@ -86,6 +86,7 @@ def test_every_exercise_and_derivation_runs_in_the_page(folder, runner, path):
 @every_lesson
 def test_the_page_is_whole_on_a_phone_and_passes_axe(browser, folder, address, path):
     with opened(browser, f"{address}{path.stem}.html", **PHONE) as page:
+        page.add_style_tag(content=".cell { content-visibility: visible !important }")  # judge every cell
         main = page.locator("main")
         faults = {
             "bad TeX or links": page.locator("[data-mjx-error], a[href$='.ipynb']").all_text_contents(),
