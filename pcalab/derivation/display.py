@@ -10,13 +10,13 @@ from pcalab.language import say, say_count
 # A notebook's output has no style sheet, and so no rule for narrow screens. Each row wraps by itself:
 # first the reason drops below the formula, then the formula breaks between its terms.
 TABLE = "display:block;width:100%;max-width:58em;margin:0;font-size:100%"
-ROW = "display:flex;flex-wrap:wrap;align-items:center;padding:0.25em 3.8em 0.25em 2em;background:transparent"
+ROW = "display:flex;flex-wrap:wrap;align-items:center;padding:0.25em 4.5em 0.25em 2em;background:transparent"
 CELL = "display:block;text-align:left;padding:0.1em 0;border:none;box-sizing:border-box;max-width:99%"
 NUMBER = "width:2em;margin-left:-2em"
 SCROLLS = "overflow-x:auto;overflow-y:hidden"
 FORMULA = f"flex:0 1 auto;min-width:48%;{SCROLLS}"
 REASON = "flex:1 1 14em;padding-left:1em"
-MARK = "width:3.8em;margin-right:-3.8em;text-align:right"
+MARK = "width:4.5em;margin-right:-4.5em;text-align:right"
 NOTE = f"flex:1 1 auto;{SCROLLS};padding-left:0.8em;border-left:4px solid"
 COLOURS = {"refused": "#d62728", "unjudged": "#888888"}
 MARKS = {"holds": "✓", "refused": "<b>✗</b>", "unjudged": "<b>?</b>"}
