@@ -18,11 +18,8 @@ def students() -> pd.DataFrame:
     maths = [51, 142, 130, 60, 23, 112, 126, 120, 117, 43, 48, 56, 64, 70, 76, 92, 108, 10, 80, 85]
     english = [78, 122, 102, 55, 95, 110, 122, 103, 90, 119, 68, 56, 103, 82, 91, 120, 116, 90, 108, 65]
     marks = pd.DataFrame({"maths": maths, "english": english}, index=pd.RangeIndex(1, 21, name="student"))
-    names = {
-        "maths": say("maths"),
-        "english": say("English"),
-        "physics": say("physics"),
-    }  # see lesson 03
+    # Lesson 03 adds physics.
+    names = {"maths": say("maths"), "english": say("English"), "physics": say("physics")}
     marks.attrs = {"unit": say("marks"), "names": names}
     return marks
 

@@ -21,9 +21,8 @@ from pcalab.language import say
 
 RUNNER = Path(__file__).with_name("runner.py")
 CELLS_PER_SCRIPT = 12  # a whole script may take as long as this many cells at their limit
-PATIENCE = (
-    3  # the limit is on processor time, so a busy machine costs no marks; waiting ends at this multiple
-)
+# The limit is on processor time, so a busy machine costs no marks. Waiting ends at this multiple of it.
+PATIENCE = 3
 SECONDS_TO_START = 60
 MAX_REPLY_BYTES = 5_000_000
 # Passwords and tokens often live in the environment, so only what Python needs is passed on.

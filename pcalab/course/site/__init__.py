@@ -15,6 +15,7 @@ from pcalab.course.site import package
 from pcalab.course.site.names import PRELUDE
 from pcalab.course.site.pages import Editions, Page, contents_pages, lesson_page, render_site
 from pcalab.course.site.runtime import NoRuntime, runtime_files
+from pcalab.course.translation.notebook import name_and_language
 from pcalab.course.web import ASSETS
 from pcalab.course.web.fonts import font_files
 from pcalab.files import write_whole
@@ -87,10 +88,7 @@ def _editions(notebooks: Sequence[Path]) -> Editions[Path]:
     codes = dict.fromkeys([language.current(), *language.available()])
     if not notebooks:
         return {code: shipped_lessons(code) for code in codes}
-    spoken = {
-        path: code if (code := path.stem.rpartition(".")[2]) in codes else language.current()
-        for path in notebooks
-    }
+    spoken = {path: name_and_language(path.stem)[1] or language.current() for path in notebooks}
     editions = {code: [path for path in notebooks if spoken[path] == code] for code in codes}
     return {code: lessons for code, lessons in editions.items() if lessons}
 

@@ -19,6 +19,7 @@ from pcalab import language
 from pcalab.course.lessons import every_edition
 from pcalab.course.running import Run
 from pcalab.course.site import names, package
+from pcalab.course.translation.notebook import name_and_language
 from pcalab.course.web import fill, part
 from pcalab.course.web.cells import Widgets, about, parse, render_cell, render_markdown
 from pcalab.language import say
@@ -47,8 +48,7 @@ class Page:
     @property
     def key(self) -> str:
         """The lesson's name in every language, under which its answers are kept."""
-        name, _, code = self.name.rpartition(".")
-        return name if code in language.available() and name else self.name
+        return name_and_language(self.name)[0]
 
 
 def lesson_page(run: Run, lesson: Path, lessons: list[Path]) -> Page:

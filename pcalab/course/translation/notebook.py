@@ -1,7 +1,6 @@
 """A lesson in another language, made from the English notebook and a catalogue."""
 
 import re
-from copy import deepcopy
 from functools import cache
 from pathlib import Path
 
@@ -10,6 +9,7 @@ from nbformat import NotebookNode
 
 from pcalab.course.translation.catalogue import lesson_catalogue, translations
 from pcalab.course.translation.code import Translate, translate_code
+from pcalab.language import available
 
 LESSON_LINK = re.compile(r"\]\((\d\d_\w+\.ipynb)?(?:#([^)\s]+))?\)")
 HEADING = re.compile(r"^#+ (.+)$", re.MULTILINE)
@@ -20,9 +20,15 @@ def edition_of(english: Path, language: str) -> Path:
     return english.parent / language / f"{english.stem}.{language}.ipynb"
 
 
-def with_words(notebook: NotebookNode, translate: Translate) -> NotebookNode:
-    """A copy in which each cell of prose, and each phrase in the code, has been through `translate`."""
-    notebook = deepcopy(notebook)
+def name_and_language(stem: str) -> tuple[str, str | None]:
+    """Undoes `edition_of`: "01_score_cloud.zh" is "01_score_cloud" in "zh". Other names say no language."""
+    name, _, code = stem.rpartition(".")
+    return (name, code) if name and code in available() else (stem, None)
+
+
+def with_words(english: Path, translate: Translate) -> NotebookNode:
+    """The lesson, with each cell of prose and each phrase in the code put through `translate`."""
+    notebook = nbformat.read(english, as_version=4)
     for cell in notebook.cells:
         is_code = cell.cell_type == "code"
         cell.source = translate_code(cell.source, translate) if is_code else translate(cell.source)
@@ -31,7 +37,7 @@ def with_words(notebook: NotebookNode, translate: Translate) -> NotebookNode:
 
 def translated(english: Path, language: str) -> NotebookNode:
     """Words with no current translation stay English. An unchanged cell has the edition's outputs."""
-    notebook = with_words(nbformat.read(english, as_version=4), _translator(english, language))
+    notebook = with_words(english, _translator(english, language))
     saved = edition_of(english, language)
     run = {cell.id: cell for cell in nbformat.read(saved, as_version=4).cells} if saved.exists() else {}
     for cell in notebook.cells:

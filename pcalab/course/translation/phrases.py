@@ -5,7 +5,6 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-import nbformat
 from babel.messages.extract import extract_from_file
 
 from pcalab.course.translation.catalogue import Phrase
@@ -29,7 +28,7 @@ def in_lesson(english: Path) -> list[Phrase]:
         found.append((text, english.name))
         return text
 
-    with_words(nbformat.read(english, as_version=4), note)
+    with_words(english, note)
     return found
 
 

@@ -87,7 +87,7 @@ def fill(template: str, number: str, values: dict[str, Any]) -> list[NotebookNod
     cells = []
     for kind, part, worth, source in template_cells(TEMPLATES / f"{template}.md.jinja"):
         if KINDS[kind][0] == "markdown":  # each paragraph is translated whole, with its << values >> in place
-            source = "\n\n".join(map(say, source.strip().split("\n\n")))
+            source = "\n\n".join(map(say, paragraphs(source)))
         name = part if len(part) > 1 else number + part
         cells.append(make_cell(kind, name, int(worth or 0), compiled(source).render(values)))
     return cells
@@ -102,7 +102,11 @@ def template_cells(path: Path) -> list[list[str]]:
 def template_phrases(path: Path) -> list[str]:
     """The paragraphs that `fill` translates."""
     prose = (source for kind, _, _, source in template_cells(path) if KINDS[kind][0] == "markdown")
-    return [paragraph for source in prose for paragraph in source.strip().split("\n\n")]
+    return [paragraph for source in prose for paragraph in paragraphs(source)]
+
+
+def paragraphs(source: str) -> list[str]:
+    return source.strip().split("\n\n")
 
 
 def make_cell(kind: str, name: str, worth: int, source: str) -> NotebookNode:
